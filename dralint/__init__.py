@@ -1,0 +1,21 @@
+"""dralint says what a cluster would do with manifests that ask for devices.
+
+The public interface is `check`, `Report`, `Finding` and `DralintError`; see docs/api.md.
+"""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from dralint.api import DralintError, Finding, Report, check
+
+__version__ = "0.1.0"
+__all__ = ["DralintError", "Finding", "Report", "check"]
+
+
+def __getattr__(name: str) -> object:
+    """Load the interface on first use, so that `dralint --help` does not pay for it."""
+    if name not in __all__:
+        raise AttributeError(name)
+    from dralint import api
+
+    return getattr(api, name)

@@ -1,0 +1,3 @@
+from dralint.cli.main import run
+
+run()

@@ -1,0 +1,36 @@
+"""The rules, read from their pages in rules/."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from dralint import data
+
+SEVERITIES = ("note", "warning", "error")
+_HEAD = re.compile(r"# .*\n\n(?P<summary>.*)\n\n- Severity: (?P<severity>\w+).*\n- Effect: (?P<effect>[\w-]+).*\n")
+_EXAMPLE_SETUP = re.compile(r"<!--.*?-->\n*", re.S)
+
+
+class Rule(NamedTuple):
+    name: str
+    summary: str
+    severity: str
+    effect: str
+    page: str
+    suppressible: bool = True
+    conditional: bool = False
+    """The rule runs only with an option, so its silence does not show that a suppression is stale."""
+
+
+@cache
+def names() -> list[str]:
+    return data.names("rules", ".md")
+
+
+@cache
+def built_in(name: str) -> Rule:
+    page = _EXAMPLE_SETUP.sub("", data.read(f"rules/{name}.md"))
+    head = _HEAD.match(page)
+    if head is None:
+        raise ValueError(f"rules/{name}.md does not begin with a summary, a severity and an effect")
+    return Rule(name, head["summary"], head["severity"], head["effect"], page, conditional="\n- Needs: " in page)

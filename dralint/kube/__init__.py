@@ -1,0 +1,1 @@
+"""Kubernetes' own small languages: names, quantities, versions, label selectors, releases and gates."""

@@ -1,0 +1,100 @@
+"""What a check reports, and the edits that would cure it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from dralint.source.manifest import Manifest
+from dralint.source.nodes import Node
+from dralint.source.text import Span
+
+
+class Edit(NamedTuple):
+    """A change to the data. dralint/fixes works out the text for it, or declines."""
+
+    action: str
+    node: Node
+    key: str = ""
+    value: Any = None
+
+
+def set_value(node: Node, value: str) -> Edit:
+    return Edit("set", node, value=value)
+
+
+def rewrite(node: Node, start: int, end: int, text: str) -> Edit:
+    """Replace characters inside a string."""
+    return Edit("rewrite", node, value=(start, end, text))
+
+
+def rename(parent: Node, key: str, new: str) -> Edit:
+    return Edit("rename", parent.get(key), key, new)
+
+
+def remove(parent: Node, key: str) -> Edit:
+    return Edit("remove", parent.get(key), key)
+
+
+def insert(parent: Node, key: str, value: Any) -> Edit:
+    return Edit("insert", parent, key, value)
+
+
+def append(sequence: Node, value: Any) -> Edit:
+    return Edit("append", sequence, value=value)
+
+
+def nest(parent: Node, keys: list[str], under: str) -> Edit:
+    """Move some of a mapping's fields below a new, or empty, field."""
+    return Edit("nest", parent, under, {key: parent.get(key) for key in keys})
+
+
+def lift(parent: Node, key: str) -> Edit:
+    """Replace a field by the fields that it holds."""
+    return Edit("lift", parent.get(key), key)
+
+
+def add_to_list(parent: Node, path: tuple[str, ...], item: Any) -> Edit:
+    """Append to the list at `path`, making whatever of the path is missing."""
+    if not path:
+        return append(parent, item)
+    if parent.get(path[0]).present:
+        return add_to_list(parent.get(path[0]), path[1:], item)
+    value: Any = [item]
+    for key in reversed(path[1:]):
+        value = {key: value}
+    return insert(parent, path[0], value)
+
+
+class Fix(NamedTuple):
+    title: str
+    edits: tuple[Edit, ...]
+    safe: bool = False
+    """True only where the author can have meant nothing else."""
+
+
+class Related(NamedTuple):
+    span: Span
+    message: str
+
+
+class Skip(NamedTuple):
+    """Something that could not be checked."""
+
+    path: str
+    reason: str
+
+
+@dataclass(eq=False, slots=True)
+class Problem:
+    """`severity` and `effect` default to those on the rule's page."""
+
+    rule: str
+    span: Span
+    message: str
+    help: str = ""
+    manifest: Manifest | None = None
+    related: tuple[Related, ...] = ()
+    fix: Fix | None = None
+    severity: str = ""
+    effect: str = ""

@@ -1,0 +1,81 @@
+"""One Kubernetes object as it would be applied."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from dralint.source.nodes import Node
+from dralint.words import quote
+
+DRA_GROUP = "resource.k8s.io"
+_CLUSTER_SCOPED = frozenset(
+    ["DeviceClass", "ResourceSlice", "DeviceTaintRule", "Namespace", "Node", "CustomResourceDefinition"]
+)
+
+
+class Manifest:
+    __slots__ = ("api_version", "former", "kind", "name", "node", "partial", "trail")
+
+    def __init__(self, node: Node, trail: tuple[str, ...] = (), former: tuple[str, ...] = (), partial: bool = False):
+        self.node = node
+        self.kind = node.get("kind").written
+        self.api_version = node.get("apiVersion").written
+        self.name = node.at("metadata", "name").written
+        self.trail = trail
+        """The kustomizations and applications that brought the object here, innermost first."""
+        self.former = former
+        """Its names before prefixes and suffixes, oldest first."""
+        self.partial = partial
+        """Something that dralint cannot see may add to the object, so nothing is known to be absent from it."""
+
+    def with_node(self, node: Node) -> Manifest:
+        changed = Manifest(node, self.trail, self.former, self.partial)
+        if changed.name != self.name:
+            changed.former = (*self.former, self.name)
+        return changed
+
+    @property
+    def group(self) -> str:
+        return self.api_version.rpartition("/")[0]
+
+    @property
+    def version(self) -> str:
+        return self.api_version.rpartition("/")[2]
+
+    @property
+    def namespaced(self) -> bool:
+        return self.kind not in _CLUSTER_SCOPED
+
+    @property
+    def namespace(self) -> str | None:
+        """None while it is unknown: it is then set when the object is applied."""
+        return (self.node.at("metadata", "namespace").text or None) if self.namespaced else None
+
+    @property
+    def name_node(self) -> Node:
+        name = self.node.at("metadata", "name")
+        return name if name.present else self.node.get("kind") if self.kind else self.node
+
+    @property
+    def title(self) -> str:
+        return f"{self.kind} {quote(self.name)}" if self.name else self.kind or "these values"
+
+    def annotation(self, key: str) -> Node:
+        return self.node.at("metadata", "annotations", key)
+
+    def label_values(self, field: str = "labels") -> dict[str, str]:
+        return {key: node.written for key, node in self.node.at("metadata", field).fields.items()}
+
+
+def objects_in(roots: Iterable[Node]) -> Iterator[Node]:
+    """The mappings of a file, with each `List` replaced by its items."""
+    for root in roots:
+        kind = root.get("kind")
+        if kind.written.endswith("List") and root.get("items").is_list:
+            for item in objects_in(root.get("items").items):
+                if not item.get("kind").present and kind.written != "List":  # as the API server lists them
+                    item = item.with_field("kind", kind.with_value(kind.written.removesuffix("List")))
+                    item = item.with_field("apiVersion", root.get("apiVersion"))
+                yield item
+        elif root.is_map:
+            yield root

@@ -1,0 +1,36 @@
+"""Remembers results together with what they were computed from, so that an edit redoes only what it touches."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class Memo:
+    def __init__(self) -> None:
+        self._results: dict[Hashable, Any] = {}
+        self._dependents: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
+        self._running: list[Hashable] = []
+
+    def depend_on(self, key: Hashable) -> None:
+        """Make the result being computed stale whenever `key` is forgotten."""
+        if self._running:
+            self._dependents[key].add(self._running[-1])
+
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        self.depend_on(key)
+        if key not in self._results:
+            self._running.append(key)
+            try:
+                self._results[key] = compute()
+            finally:
+                self._running.pop()
+        return self._results[key]  # type: ignore[no-any-return]
+
+    def forget(self, key: Hashable) -> None:
+        stale = [key]
+        while stale:
+            key = stale.pop()
+            self._results.pop(key, None)
+            stale.extend(self._dependents.pop(key, ()))

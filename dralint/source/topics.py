@@ -1,0 +1,63 @@
+"""Tells from a file's bytes, without parsing it, what the file could matter for."""
+
+import re
+from collections.abc import Iterable
+
+from dralint.source.text import Source
+
+CLAIMS = 1
+"""Claims, classes or the fields that name them."""
+LEGACY = 2
+"""A device plugin's resource name."""
+CONTEXT = 4
+"""A Namespace or a ResourceQuota."""
+APPLIER = 8
+"""A Flux Kustomization or an Argo CD Application."""
+SUPPRESSION = 16
+DEVICES = CLAIMS | LEGACY
+
+_CLAIMS_FIELD = re.compile(rb"""[cC]laims?["']?\s*[:/\r\n]""")
+_CONTEXT_KIND = re.compile(rb"""kind["']?\s*:\s*["']?(?:Namespace|ResourceQuota)\b""")
+_TOP_KIND = re.compile(rb"^kind: *(\w+)", re.M)
+
+
+class Sieve:
+    """Cheap substring tests first; a pattern runs only on the few files that pass them."""
+
+    def __init__(self, claim_words: Iterable[str] = (), legacy_words: Iterable[str] = ()) -> None:
+        self.claim_words = [b"resource.k8s.io", b"DeviceClass", b"deviceClass", *map(str.encode, claim_words)]
+        self.legacy_words = [word.encode() for word in legacy_words]
+
+    def __call__(self, data: bytes) -> int:
+        if b"\0" in data[:4]:
+            data = Source.decode("", data).text.replace("\0", "").encode("utf-8", "replace")
+        found = 0
+        if b"laim" in data and _names_claims(data):
+            found = CLAIMS
+        else:
+            for word in self.claim_words:
+                if word in data:
+                    found = CLAIMS
+        for word in self.legacy_words:
+            if word in data:
+                found |= LEGACY
+        if (b"Namespace" in data or b"ResourceQuota" in data) and _CONTEXT_KIND.search(data):
+            found |= CONTEXT
+        if b"kustomize.toolkit.fluxcd.io/v" in data or b"argoproj.io/v" in data:
+            found |= APPLIER
+        if b"dralint" in data:
+            found |= SUPPRESSION
+        if found and b"openAPIV3Schema" in data and set(_TOP_KIND.findall(data)) == {b"CustomResourceDefinition"}:
+            return 0
+        return found
+
+
+def _names_claims(data: bytes) -> bool:
+    lower = data.lower()
+    if b"resourceclaim" in lower or b"resource_claim" in lower:
+        return True
+    if b"claimName" in data and b"requestName" in data:
+        return True
+    return b"resources" in lower and any(
+        not data[match.start() - 1 : match.start()].isalpha() for match in _CLAIMS_FIELD.finditer(data)
+    )
