@@ -2,14 +2,14 @@
 
 import os
 import stat
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 
 from dralint import limits
 from dralint.source import listing
 from dralint.source.memo import Memo
 from dralint.source.parser import Document, ParseError, parse
 from dralint.source.text import Source
-from dralint.source.topics import Sieve
+from dralint.source.topics import DEVICES, Sieve
 
 _OPEN = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _LISTING, _TOPICS = ("listing",), ("topics",)
@@ -20,17 +20,13 @@ class Files:
     """Paths are absolute. `places` are the folders and files that make up the project."""
 
     def __init__(
-        self,
-        places: Sequence[str],
-        sieve: Sieve,
-        is_excluded: Callable[[str], bool] | None = None,
-        tracked: set[str] | None = None,
+        self, places: Sequence[str], sieve: Sieve, unlisted: Collection[str] = (), tracked: set[str] | None = None
     ) -> None:
         self.memo = Memo()
         self.unreadable: dict[str, str] = {}
         self._places = places
         self._sieve = sieve
-        self._is_excluded = is_excluded
+        self._unlisted = unlisted
         self._tracked = tracked
         self._buffers: dict[str, bytes | None] = {}
         self._topics: dict[str, int] = {}
@@ -103,7 +99,7 @@ class Files:
                 self._on_disk += listing.manifests_under(place, self.unreadable.__setitem__) if is_folder else [place]
         paths = {path for path in self._on_disk if self._is_tracked(path)}.union(self._buffers)
         paths.difference_update(path for path, data in self._buffers.items() if data is None)
-        return dict.fromkeys(sorted(path for path in paths if not (self._is_excluded and self._is_excluded(path))))
+        return dict.fromkeys(sorted(paths.difference(self._unlisted)))
 
     def _is_tracked(self, path: str) -> bool:
         if self._tracked is None:
@@ -120,7 +116,7 @@ class Files:
         if found is None:
             data = self._read(path)
             found = self._topics[path] = -1 if data is None else self._sieve(data)
-            if data is not None and found:
+            if data is not None and found & DEVICES:
                 self._unparsed[path] = data
             elif data is not None and len(data) > limits.FILE_BYTES:
                 self.unreadable[path] = _TOO_LARGE

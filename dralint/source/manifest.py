@@ -14,24 +14,25 @@ _CLUSTER_SCOPED = frozenset(
 
 
 class Manifest:
-    __slots__ = ("api_version", "former", "kind", "name", "node", "partial", "trail")
+    __slots__ = ("api_version", "former", "former_namespaces", "kind", "name", "node", "partial", "trail")
 
-    def __init__(self, node: Node, trail: tuple[str, ...] = (), former: tuple[str, ...] = (), partial: bool = False):
+    def __init__(self, node: Node, trail: tuple[str, ...] = ()) -> None:
         self.node = node
         self.kind = node.get("kind").written
         self.api_version = node.get("apiVersion").written
         self.name = node.at("metadata", "name").written
         self.trail = trail
         """The kustomizations and applications that brought the object here, innermost first."""
-        self.former = former
+        self.former: tuple[str, ...] = ()
         """Its names before prefixes and suffixes, oldest first."""
-        self.partial = partial
+        self.former_namespaces: tuple[str, ...] = ()
+        self.partial = False
         """Something that dralint cannot see may add to the object, so nothing is known to be absent from it."""
 
     def with_node(self, node: Node) -> Manifest:
-        changed = Manifest(node, self.trail, self.former, self.partial)
-        if changed.name != self.name:
-            changed.former = (*self.former, self.name)
+        changed = Manifest(node, self.trail)
+        changed.former = self.former if changed.name == self.name else (*self.former, self.name)
+        changed.former_namespaces, changed.partial = self.former_namespaces, self.partial
         return changed
 
     @property

@@ -14,6 +14,8 @@ CONTEXT = 4
 APPLIER = 8
 """A Flux Kustomization or an Argo CD Application."""
 SUPPRESSION = 16
+VARIABLES = 32
+"""A ConfigMap or a Secret, which Flux may substitute from."""
 DEVICES = CLAIMS | LEGACY
 
 _CLAIMS_FIELD = re.compile(rb"""[cC]laims?["']?\s*[:/\r\n]""")
@@ -45,6 +47,8 @@ class Sieve:
             found |= CONTEXT
         if b"kustomize.toolkit.fluxcd.io/v" in data or b"argoproj.io/v" in data:
             found |= APPLIER
+        if b"ConfigMap" in data or b"configMapGenerator" in data or b"Secret" in data:
+            found |= VARIABLES
         if b"dralint" in data:
             found |= SUPPRESSION
         if found and b"openAPIV3Schema" in data and set(_TOP_KIND.findall(data)) == {b"CustomResourceDefinition"}:

@@ -1,0 +1,1 @@
+"""Works out what is applied together: loose files, Kustomize, Flux, Argo CD and Helm."""

@@ -1,0 +1,70 @@
+"""One set of objects that reaches a cluster together."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass, field
+
+from dralint.problems import Problem, Skip
+from dralint.source.manifest import Manifest, objects_in
+from dralint.source.nodes import Node
+from dralint.source.parser import Document
+from dralint.source.text import Source
+
+_BARE_ACTION = re.compile(r"^\s*(?:- +)*(?:[^\s#'\"][^#'\"\n]*: +)?\{\{(?!\s*[\"']?\w+[\"']?: )", re.M)
+_BLOCK_SCALAR = re.compile(r"^( *)(?:- )*\S.*[:-] +[|>][-+0-9]*[ \t\r]*\n(?:(?:\1 .*|[ \t\r]*)\n)*", re.M)
+
+
+@dataclass(eq=False, slots=True)
+class Bundle:
+    origin: str
+    """`file`, `kustomize`, `flux`, `argo` or `helm`."""
+    path: str
+    label: str = ""
+    """How a finding names the bundle; empty for a loose file."""
+    manifests: list[Manifest] = field(default_factory=list)
+    documents: dict[str, Document] = field(default_factory=dict)
+    folders: set[str] = field(default_factory=set)
+    """The kustomizations and plain folders that it is built from."""
+    components: set[str] = field(default_factory=set)
+    cluster: tuple[str, str] | None = None
+    """A way of naming clusters, and the cluster's name in it."""
+    beside: str | None = None
+    """For a loose file, the nearest kustomization above it, which leaves it out."""
+    complete: bool = True
+    """False if it holds objects that dralint cannot see."""
+    unread: list[Source] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    skips: list[Skip] = field(default_factory=list)
+
+    def objects_of(self, document: Document, matters: bool) -> list[Node]:
+        """A document's objects. If it does not parse and `matters`, that is recorded."""
+        path = document.source.path
+        if document.error is None:
+            self.documents[path] = document
+        elif matters:
+            self.unread.append(document.source)
+            if _is_go_template(document):
+                self.skips.append(Skip(path, "a Go template, which is not YAML until it is rendered"))
+            else:
+                message = f"this file does not parse: {document.error.message}"
+                self.problems.append(Problem("invalid-yaml", document.error_span, message, "nothing in it is checked"))
+        return list(objects_in(document.roots))
+
+    def could_join(self, other: Bundle) -> bool:
+        """Whether both could be applied to one cluster. Overlays of one base are alternatives."""
+        if self.cluster and other.cluster and self.cluster[0] == other.cluster[0]:
+            return self.cluster == other.cluster
+        if other.beside and self.origin != "file":
+            return other.beside not in self.folders and other.beside != os.path.dirname(other.path)
+        return self.folders.isdisjoint(other.folders)
+
+
+def _is_go_template(document: Document) -> bool:
+    """A `{{ }}` inside a quoted string or a block of text does not excuse a broken file."""
+    source = document.source
+    if "{{" not in source.text and "{%" not in source.text:
+        return False
+    at_fault = source.line(source.position(document.error_span.start)[0])
+    return "{{" in at_fault or "{%" in at_fault or _BARE_ACTION.search(_BLOCK_SCALAR.sub("", source.text)) is not None

@@ -1,0 +1,74 @@
+"""Kustomize's built-in transformers, as far as they bear on devices."""
+
+import re
+
+from dralint.bundles import merge
+from dralint.source.manifest import Manifest
+from dralint.source.nodes import Node
+
+_NEVER_RENAMED = ("Namespace", "CustomResourceDefinition", "APIService")
+_SCALED = ("Deployment", "ReplicaSet", "StatefulSet", "ReplicationController")
+_TEMPLATES = {
+    **dict.fromkeys([*_SCALED, "DaemonSet", "Job"], ("spec", "template")),
+    "CronJob": ("spec", "jobTemplate", "spec", "template"),
+}
+
+
+def set_namespace(manifest: Manifest, namespace: Node) -> Manifest:
+    if manifest.kind == "Namespace":
+        return manifest.with_node(manifest.node.with_path(("metadata", "name"), namespace))
+    if not manifest.namespaced:
+        return manifest
+    moved = manifest.with_node(manifest.node.with_path(("metadata", "namespace"), namespace))
+    moved.former_namespaces = (*manifest.former_namespaces, manifest.namespace or "default")
+    return moved
+
+
+def default_namespace(manifest: Manifest, namespace: Node) -> Manifest:
+    """As Argo CD's destination and Helm's release do: only where the object names none."""
+    needs_one = namespace.written and manifest.namespaced and not manifest.node.at("metadata", "namespace").written
+    return set_namespace(manifest, namespace) if needs_one else manifest
+
+
+def add_affixes(manifest: Manifest, prefix: str, suffix: str) -> Manifest:
+    if manifest.kind in _NEVER_RENAMED or not manifest.name:
+        return manifest
+    name = manifest.name_node.with_value(prefix + manifest.name + suffix)
+    return manifest.with_node(manifest.node.with_path(("metadata", "name"), name))
+
+
+def add_metadata(manifest: Manifest, field: str, pairs: Node, to_templates: bool) -> Manifest:
+    template = _TEMPLATES.get(manifest.kind) if to_templates else None
+    node = manifest.node
+    for key, value in pairs.fields.items():
+        for holder in [(), template] if template else [()]:
+            node = node.with_path((*holder, "metadata", field, key), value)
+    return manifest.with_node(node)
+
+
+def set_replicas(manifest: Manifest, entry: Node) -> Manifest:
+    if manifest.kind in _SCALED and entry.get("name").written in (manifest.name, *manifest.former):
+        return manifest.with_node(manifest.node.with_path(("spec", "replicas"), entry.get("count")))
+    return manifest
+
+
+def follow_renames(manifests: list[Manifest], name_reference: Node) -> list[Manifest]:
+    """One entry of a `nameReference` configuration. Without one, no claim reference follows a prefix."""
+    renamed = [m for m in manifests if m.kind == name_reference.get("kind").written and m.former]
+
+    def rewrite(manifest: Manifest, spec: Node) -> Manifest:
+        if spec.get("kind").written not in ("", manifest.kind) or spec.get("group").written not in ("", manifest.group):
+            return manifest
+
+        def follow(reference: Node) -> Node:
+            named = [m for m in renamed if reference.written in m.former]
+            named = [m for m in named if not m.namespaced or m.namespace == manifest.namespace]
+            best = max(named, key=lambda m: len(set(m.trail) & set(manifest.trail)), default=None)
+            return reference.with_value(best.name) if best else reference
+
+        steps = [step.replace("\\/", "/") for step in re.split(r"(?<!\\)/", spec.get("path").written) if step]
+        return manifest.with_node(merge.update(manifest.node, steps, follow))
+
+    for spec in name_reference.get("fieldSpecs").items if renamed else ():
+        manifests = [rewrite(manifest, spec) for manifest in manifests]
+    return manifests

@@ -1,0 +1,1 @@
+"""Reads .dralint.yaml and the files that it names."""
