@@ -26,9 +26,10 @@ _TOP_KIND = re.compile(rb"^kind: *(\w+)", re.M)
 class Sieve:
     """Cheap substring tests first; a pattern runs only on the few files that pass them."""
 
-    def __init__(self, claim_words: Iterable[str] = (), legacy_words: Iterable[str] = ()) -> None:
+    def __init__(self, claim_words: Iterable[str] = (), legacy_words: Iterable[str] = (), legacy: str = "") -> None:
         self.claim_words = [b"resource.k8s.io", b"DeviceClass", b"deviceClass", *map(str.encode, claim_words)]
         self.legacy_words = [word.encode() for word in legacy_words]
+        self.legacy = re.compile(legacy.encode())
 
     def __call__(self, data: bytes) -> int:
         if b"\0" in data[:4]:
@@ -41,7 +42,7 @@ class Sieve:
                 if word in data:
                     found = CLAIMS
         for word in self.legacy_words:
-            if word in data:
+            if word in data and self.legacy.search(data):
                 found |= LEGACY
         if (b"Namespace" in data or b"ResourceQuota" in data) and _CONTEXT_KIND.search(data):
             found |= CONTEXT

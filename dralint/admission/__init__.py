@@ -1,0 +1,1 @@
+"""What the API server does with DRA objects and with the DRA fields of pods."""

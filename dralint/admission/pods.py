@@ -1,0 +1,77 @@
+"""The server's rules for the DRA fields of a pod. The rest of the pod is not looked at."""
+
+from dralint.admission.layouts import mend_pod_entry
+from dralint.admission.verdict import Verdict
+from dralint.kube import names
+from dralint.problems import Fix, rename
+from dralint.source.nodes import Node
+from dralint.words import closest, quote
+
+REFERENCE_FIELDS = {"resourceClaimName": "ResourceClaim", "resourceClaimTemplateName": "ResourceClaimTemplate"}
+_ENTRIES = {"type": "array", "items": {"$ref": "#/$defs/core.PodResourceClaim"}}
+_USES = {"type": "array", "items": {"$ref": "#/$defs/core.ResourceClaim"}}
+_HOMES = {
+    "resourceClaims": "resourceClaims belongs in the pod's spec, beside containers",
+    "claims": "claims belongs in a container's resources, beside limits",
+}
+
+
+def admit_entries(verdict: Verdict, listed: Node) -> list[Node]:
+    """Check a `resourceClaims` list, and return its entries as they were meant."""
+    if not listed.present:
+        return []
+    entries = [mend_pod_entry(verdict, entry) for entry in listed.items]
+    verdict.shape(listed.with_value(entries) if entries else listed, _ENTRIES, "resourceClaims")
+    verdict.unique((entry.get("name") for entry in entries), "claim name")
+    for entry in entries:
+        verdict.name(entry, "name", names.label, "a pod's claim")
+        verdict.one_of(entry, tuple(REFERENCE_FIELDS), "a pod's claim")
+        for key in REFERENCE_FIELDS:
+            verdict.name(entry, key, names.subdomain)
+    return entries
+
+
+def admit_container(verdict: Verdict, container: Node) -> None:
+    resources = container.get("resources")
+    refuse_strays(verdict, container)
+    refuse_strays(verdict, resources, "claims")
+    for key in ("limits", "requests"):
+        refuse_strays(verdict, resources.get(key))
+    uses = resources.get("claims")
+    if not uses.present:
+        return
+    verdict.shape(uses, _USES, "claims")
+    seen: list[tuple[str, str]] = []
+    for use in uses.items:
+        name, request = use.get("name"), use.get("request")
+        verdict.name(use, "name", lambda text: None if text else "must not be empty", "a container's claim")
+        if request.value:
+            help = "name the request alone, without its option" if "/" in request.written else ""
+            verdict.name(use, "request", names.label, help=help)
+        if name.text and any(n == name.text and (r == request.written or not r or not request.written) for n, r in seen):
+            verdict.invalid(name, f"this container uses the claim {quote(name.text)} twice", "remove one entry")
+        seen.append((name.written, request.written))
+
+
+def admit_pod(verdict: Verdict, spec: Node) -> None:
+    refuse_strays(verdict, spec, "resourceClaims")
+    if (shared := spec.at("resources", "claims")).items:
+        verdict.invalid(shared.key_span, "claims cannot be set in the pod's own resources", _HOMES["claims"])
+    for claims in spec.select("ephemeralContainers.*.resources.claims") if "ephemeralContainers" in spec.fields else ():
+        verdict.invalid(claims.key_span, "an ephemeral container cannot use claims")
+    if verdict.manifest.annotation("kubernetes.io/config.mirror").present and spec.get("resourceClaims").items:
+        verdict.invalid(spec.get("resourceClaims").key_span, "a static pod cannot use claims")
+
+
+def refuse_strays(verdict: Verdict, parent: Node, at_home: str = "") -> None:
+    """Report DRA fields that are misspelt, or that are in `parent` though only `at_home` belongs there."""
+    for key, child in parent.fields.items():
+        if key == at_home or not child.present or "/" in key or not ("la" in key.lower() or at_home == "claims"):
+            continue
+        meant = key if key in _HOMES else closest(key, _HOMES) or (at_home if "resourceclaim" in key.lower() else "")
+        if meant:
+            slip = meant == at_home or (at_home == "claims" and meant == "resourceClaims" and not child.select("*.resourceClaimTemplateName"))
+            fix = Fix(f"rename it to {at_home}", (rename(parent, key, at_home),)) if slip and at_home not in parent.fields else None
+            help = f"did you mean {quote(at_home)}?" if slip else _HOMES[meant]
+            verdict.sound = False
+            verdict.add("unknown-field", child.key_span, f"there is no field {quote(key)} here", help, fix=fix)

@@ -1,0 +1,1 @@
+"""Typed views that are free of API versions: workloads, claims, classes, devices and drivers."""

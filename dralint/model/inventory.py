@@ -1,0 +1,109 @@
+"""A saved `kubectl get` of the cluster."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from dralint import limits
+from dralint.config.reading import STDIN, read_bytes
+from dralint.errors import DralintError
+from dralint.kube.plain import Json, dig, mappings, string
+from dralint.kube.release import Target
+from dralint.model.claims import CLAIM, TEMPLATE, Claim, DeviceClass, read_claim
+from dralint.source.manifest import Manifest
+from dralint.source.nodes import wrap
+from dralint.source.parser import parse
+from dralint.source.text import Source
+from dralint.words import shown_path
+
+
+def identity(item: Json) -> tuple[str, str]:
+    """Namespace and name."""
+    return string(dig(item, "metadata", "namespace")), string(dig(item, "metadata", "name"))
+
+
+def as_manifest(item: Json) -> Manifest:
+    return Manifest(wrap({key: value for key, value in item.items() if key != "status"}))
+
+
+class Inventory:
+    """Objects are kept as plain data, since no finding points into them and there may be very many."""
+
+    def __init__(self, paths: Sequence[str], target: Target) -> None:
+        self.given = bool(paths)
+        self.target = target
+        self._objects: dict[str, dict[tuple[str, str], Json]] = {}
+        for path in paths:
+            for item in _read(path):
+                self._objects.setdefault(item["kind"], {})[identity(item)] = item
+        self._claims: dict[int, Claim] = {}
+
+    def of_kind(self, kind: str) -> list[Json]:
+        return list(self._objects.get(kind, {}).values())
+
+    def get(self, kind: str, namespace: str, name: str) -> Json | None:
+        return self._objects.get(kind, {}).get((namespace, name))
+
+    def has(self, *kinds: str) -> bool:
+        return any(kind in self._objects for kind in kinds)
+
+    @cached_property
+    def classes(self) -> dict[str, DeviceClass]:
+        """Oldest first."""
+        items = sorted(self.of_kind("DeviceClass"), key=lambda item: string(dig(item, "metadata", "creationTimestamp")))
+        return {m.name: DeviceClass(m, m.node, self.target) for m in map(as_manifest, items)}
+
+    @cached_property
+    def _claims_by_name(self) -> dict[str, list[Json]]:
+        found: dict[str, list[Json]] = {}
+        for item in self.of_kind(CLAIM) + self.of_kind(TEMPLATE):
+            found.setdefault(identity(item)[1], []).append(item)
+        return found
+
+    @property
+    def claim_names(self) -> list[str]:
+        return list(self._claims_by_name)
+
+    def claims_named(self, name: str) -> list[Claim]:
+        return [self.claim(item) for item in self._claims_by_name.get(name, ())]
+
+    def claim(self, item: Json) -> Claim:
+        if id(item) not in self._claims:
+            manifest = as_manifest(item)
+            self._claims[id(item)] = read_claim(manifest, manifest.kind, manifest.node, self.target)
+        return self._claims[id(item)]
+
+
+def _read(path: str) -> list[Json]:
+    source = Source.decode("<stdin>" if path == STDIN else path, read_bytes(path, "inventory", limits.INVENTORY_BYTES))
+    try:
+        roots = [json.loads(source.text, parse_float=str)]
+        if _deeper_than(roots, limits.NESTING):
+            raise ValueError
+    except (ValueError, RecursionError):  # YAML, or JSON whose fault the YAML parser can place
+        document = parse(source)
+        if document.error:
+            raise DralintError(document.failure()) from None
+        roots = [root.plain() for root in document.roots]
+    if not any(string(dig(root, "kind")) for root in roots):
+        name = shown_path(source.path)
+        raise DralintError(f"the inventory {name} holds no Kubernetes objects; save it with kubectl get ... -o yaml")
+    return list(_objects(roots, ""))
+
+
+def _deeper_than(roots: list[Any], most: int) -> bool:
+    level = [roots]
+    for _ in range(most + 1):
+        children = (value.values() if isinstance(value, dict) else value for value in level)
+        level = [child for each in children for child in each if type(child) in (dict, list)]
+    return bool(level)
+
+
+def _objects(items: Any, implied_kind: str) -> Iterator[Json]:
+    for item in mappings(items):
+        kind = item["kind"] = string(item.get("kind")) or implied_kind
+        if kind.endswith("List"):
+            yield from _objects(item.get("items"), kind.removesuffix("List"))
+        elif kind:
+            yield item

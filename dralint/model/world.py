@@ -1,0 +1,167 @@
+"""The whole project, and one bundle's view of it. This is what a check is given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import Any, TypeVar
+
+from dralint.bundles.bundle import Bundle
+from dralint.bundles.discovery import Discovery
+from dralint.config.settings import Config
+from dralint.kube.release import Target
+from dralint.model.claims import Claim, DeviceClass, Option, required_driver
+from dralint.model.contents import Contents
+from dralint.model.drivers import Drivers, Profile
+from dralint.model.inventory import Inventory, as_manifest
+from dralint.model.links import Link, Linker, mentions, nearest
+from dralint.model.workloads import Entry, Workload
+from dralint.source.manifest import Manifest
+from dralint.source.nodes import could_become
+
+T = TypeVar("T")
+
+
+class World:
+    def __init__(
+        self,
+        contents: Sequence[Contents],
+        discovery: Discovery,
+        config: Config,
+        inventory: Inventory,
+        drivers: Drivers,
+        lasting: dict[Hashable, Any],
+    ) -> None:
+        self.discovery = discovery
+        self.config = config
+        self.inventory = inventory
+        self.target: Target = inventory.target
+        self.drivers = drivers
+        self.linker = Linker(contents, inventory, config.external, discovery.unread)
+        self.views = [View(self, each) for each in contents]
+        self.earlier: World | None = None
+        """The project at the revision that `--since` names."""
+        self._lasting = lasting
+        self._passing: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, compute: Callable[[], T], lasting: bool = False) -> T:
+        """Share a result among checks. A `lasting` one depends on the inventory alone, and outlives edits."""
+        results = self._lasting if lasting else self._passing
+        if key not in results:
+            results[key] = compute()
+        return results[key]  # type: ignore[no-any-return]
+
+    @cached_property
+    def classes(self) -> dict[str, list[tuple[Bundle, DeviceClass]]]:
+        found: dict[str, list[tuple[Bundle, DeviceClass]]] = {}
+        for view in self.views:
+            for each in view.classes:
+                found.setdefault(each.name, []).append((view.bundle, each))
+        return found
+
+    @cached_property
+    def _references(self) -> tuple[dict[str, list[tuple[View, Workload, Entry]]], list[str]]:
+        named: dict[str, list[tuple[View, Workload, Entry]]] = {}
+        for view in self.views:
+            for workload in view.workloads:
+                for entry in workload.entries:
+                    named.setdefault(entry.reference.written, []).append((view, workload, entry))
+        return named, [name for name, found in named.items() if found[0][2].reference.unknown]
+
+    def links_named(self, name: str) -> list[tuple[View, Link]]:
+        return [(view, view.link(workload, entry)) for view, workload, entry in self._references[0].get(name, ())]
+
+    def users(self, claim: Claim) -> list[tuple[View, Link]]:
+        """The references that resolve to a claim."""
+
+        def by_claim() -> dict[Claim, list[tuple[View, Link]]]:
+            found: dict[Claim, list[tuple[View, Link]]] = {}
+            for view, link in self.links_named(claim.name):
+                for each in link.claims if link.status == "found" else ():
+                    found.setdefault(each, []).append((view, link))
+            return found
+
+        return self.once(("users", claim.name), by_claim).get(claim, [])
+
+    def might_be_used(self, claim: Claim) -> bool:
+        """Whether anything names the claim, rightly, wrongly or by a name that is not known yet."""
+        named, patterns = self._references
+        if claim.name_node.unknown or any(name in named for name in (claim.name, *claim.manifest.former)):
+            return True
+        if any(could_become(pattern, claim.name) for pattern in patterns):
+            return True
+        return any(mentions(source.text, claim.name) for source in self.discovery.unread)
+
+    def class_might_exist(self, name: str) -> bool:
+        """Whether the files or the configuration give a class of this name to some cluster."""
+        if name in self.classes or any(fnmatchcase(name, each) for each in self.config.external.get("classes", ())):
+            return True
+        if any(found[0][1].manifest.name_node.unknown and could_become(each, name) for each, found in self.classes.items()):
+            return True
+        return any("kind: DeviceClass" in source.text and mentions(source.text, name) for source in self.discovery.unread)
+
+
+class View:
+    def __init__(self, world: World, contents: Contents) -> None:
+        self.world = world
+        self.contents = contents
+        self.bundle = contents.bundle
+        self.claims = contents.claims
+        self.classes = contents.classes
+        self.workloads = contents.workloads
+        self._links: dict[tuple[Workload, int], Link] = {}
+
+    def link(self, workload: Workload, entry: Entry) -> Link:
+        key = workload, id(entry)
+        if key not in self._links:
+            self._links[key] = self.world.linker.link(self.bundle, workload, entry)
+        return self._links[key]
+
+    def links_of(self, workload: Workload) -> list[Link]:
+        return [self.link(workload, entry) for entry in workload.entries]
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return [link for workload in self.workloads for link in self.links_of(workload)]
+
+    def joins(self, other: View) -> bool:
+        return other is self or self.bundle.could_join(other.bundle)
+
+    def neighbours(self) -> Iterator[View]:
+        """This view and all that could reach the same cluster."""
+        return filter(self.joins, self.world.views)
+
+    def fellow_users(self, link: Link) -> list[Link]:
+        """The references to the same claim from this cluster, `link` among them; one for each workload."""
+        found = {link.workload.identity: link}
+        for view, other in self.world.users(link.claims[0]):
+            if self.joins(view) and other.workload.namespace == link.workload.namespace:
+                found.setdefault(other.workload.identity, other)
+        return list(found.values())
+
+    def device_class(self, name: str | None) -> DeviceClass | None:
+        defined = self.world.classes.get(name or "", ())
+        own = next((each for bundle, each in defined if bundle is self.bundle), None)
+        if found := own or self.world.inventory.classes.get(name or ""):
+            return found
+        return next(iter(nearest(self.bundle, [pair for pair in defined if self.bundle.could_join(pair[0])])), None)
+
+    def profile(self, option: Option) -> Profile | None:
+        """The profile of the driver that an option's class, or else its own selector, leads to."""
+        defined, drivers = self.device_class(option.class_name), self.world.drivers
+        driver = defined.driver if defined else None
+        if not driver and option.class_name in drivers.by_class:
+            return drivers.by_class[option.class_name]
+        return drivers.by_name.get(driver or required_driver(option.selectors) or "")
+
+    def others(self, kind: str) -> list[tuple[Bundle, Manifest]]:
+        """The objects of a kind that could be in the same cluster."""
+        views = self.world.once(("others", kind), lambda: [v for v in self.world.views if kind in v.contents.others])
+        return [(view.bundle, each) for view in views if self.joins(view) for each in view.contents.others[kind]]
+
+    def namespaces(self, name: str) -> list[Manifest]:
+        """The nearest definitions of a namespace, or else the inventory's."""
+        found = nearest(self.bundle, [pair for pair in self.others("Namespace") if could_become(pair[1].name, name)])
+        live = self.world.inventory.get("Namespace", "", name)
+        return found + ([as_manifest(live)] if live else [])
