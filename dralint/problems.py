@@ -36,6 +36,10 @@ def remove(parent: Node, key: str) -> Edit:
     return Edit("remove", parent.get(key), key)
 
 
+def replace_entry(parent: Node, key: str, new: str, value: Any) -> Edit:
+    return Edit("replace", parent.get(key), key, {new: value})
+
+
 def insert(parent: Node, key: str, value: Any) -> Edit:
     return Edit("insert", parent, key, value)
 
@@ -64,6 +68,16 @@ def add_to_list(parent: Node, path: tuple[str, ...], item: Any) -> Edit:
     for key in reversed(path[1:]):
         value = {key: value}
     return insert(parent, path[0], value)
+
+
+def remove_limit(container: Node, resource: str) -> tuple[Edit, ...]:
+    """Remove a resource from limits and requests, and either of those that it leaves empty."""
+    resources = container.get("resources")
+    holders = [key for key in ("limits", "requests") if resource in resources.get(key).fields]
+    return tuple(
+        remove(resources, key) if len(resources.get(key).fields) == 1 else remove(resources.get(key), resource)
+        for key in holders
+    )
 
 
 class Fix(NamedTuple):

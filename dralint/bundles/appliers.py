@@ -82,6 +82,7 @@ def build(applier: Applier, layout: Layout, home: str, cluster: tuple[str, str] 
     )
     kustomize.build(layout, bundle, spec, (declared, *owner.trail), read_all=own_patches)
     if applier.is_flux:
+        bundle.recreates = source.get("force").value is True
         if source.get("postBuild").present and bundle.manifests:
             variables = substitution.variables_of(layout.files, owner, home)
             bundle.manifests = [substitution.substitute(manifest, variables) for manifest in bundle.manifests]

@@ -34,6 +34,8 @@ class Bundle:
     """For a loose file, the nearest kustomization above it, which leaves it out."""
     complete: bool = True
     """False if it holds objects that dralint cannot see."""
+    recreates: bool = False
+    """What applies it deletes and creates an object that cannot be changed in place."""
     unread: list[Source] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     skips: list[Skip] = field(default_factory=list)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -120,6 +121,11 @@ class Claim:
         allocating = self.spec.get("devices").without("config")
         valid = self.sound and all(selector.program.error is None for o in self.options for selector in o.selectors)
         return valid and not self.spec.get("devices").unknown and not any(node.unknown for _, node in allocating.walk())
+
+    def with_constraints(self, constraints: list[Constraint]) -> Claim:
+        changed = copy.copy(self)
+        changed.constraints = constraints
+        return changed
 
     @property
     def asks_to_share(self) -> Node | None:

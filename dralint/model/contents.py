@@ -1,6 +1,6 @@
 """Reads a bundle's objects into the model, as the API server would admit them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from dralint import data
@@ -12,10 +12,12 @@ from dralint.model import charts, podspecs
 from dralint.model.claims import CLAIM, TEMPLATE, Claim, DeviceClass, Selector, read_claim, read_selectors
 from dralint.model.workloads import Workload
 from dralint.problems import Problem
-from dralint.source.manifest import Manifest
+from dralint.source.manifest import DRA_GROUP, Manifest
 from dralint.source.nodes import wrap
+from dralint.source.parser import Document, Repeat
 
 _NO_PODS = frozenset(["ConfigMap", "Secret", "Service", "Role", "ClusterRole"])
+_DRA_KEYS = {"resourceClaims", "claims", "resourceClaimName", "resourceClaimTemplateName", "deviceClassName"}
 
 
 class CustomResources:
@@ -37,6 +39,22 @@ class CustomResources:
         return [each["kind"] for each in self._bundled if "generates" in each] + [each["kind"] for each in self._added]
 
 
+def _losses(document: Document, manifests: list[Manifest]) -> Iterator[tuple[Repeat, Manifest | None]]:
+    for repeat in document.repeats:
+        inside = (m for m in manifests if m.node.source is document.source and m.node.start <= repeat.kept.start <= m.node.end)
+        manifest = next(inside, None)
+        keys = {repeat.key, *(key for key, _ in repeat.dropped.walk())}
+        of_claim = manifest and manifest.group == DRA_GROUP and repeat.kept.start >= manifest.node.get("spec").key_start
+        listed = (node for _, node in manifest.node.walk()) if manifest and repeat.key in ("name", "request") else ()
+        of_entry = any(
+            item.get(repeat.key).start == repeat.kept.start
+            for node in listed
+            for item in node.get("claims").items + node.get("resourceClaims").items
+        )
+        if (of_claim or of_entry or keys & _DRA_KEYS) and repeat.dropped.plain() != repeat.kept.plain():
+            yield repeat, manifest
+
+
 class Contents:
     def __init__(self, bundle: Bundle, target: Target, custom: CustomResources) -> None:
         self.bundle = bundle
@@ -56,6 +74,8 @@ class Contents:
             elif manifest.kind not in _NO_PODS:
                 self._read_pods(verdict, custom)
             self.refusals += verdict.problems
+        self.losses = [loss for document in bundle.documents.values() for loss in _losses(document, bundle.manifests)]
+        """Repeated keys that drop something about devices, each with its object."""
 
     def _read_dra(self, verdict: Verdict, kind: str) -> None:
         manifest, target = verdict.manifest, verdict.target

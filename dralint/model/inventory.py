@@ -8,7 +8,7 @@ from typing import Any
 from dralint import limits
 from dralint.config.reading import STDIN, read_bytes
 from dralint.errors import DralintError
-from dralint.kube.plain import Json, dig, mappings, string
+from dralint.kube.plain import Json, dig, mapping, mappings, string
 from dralint.kube.release import Target
 from dralint.model.claims import CLAIM, TEMPLATE, Claim, DeviceClass, read_claim
 from dralint.source.manifest import Manifest
@@ -49,6 +49,25 @@ class Inventory:
         return any(kind in self._objects for kind in kinds)
 
     @cached_property
+    def _traits(self) -> set[tuple[str, str]]:
+        found = set()
+        for spec in (mapping(item.get("spec")) for item in self.of_kind("ResourceSlice")):
+            for device in mappings(spec.get("devices")):
+                body = mapping(device.get("basic")) or device
+                if body.get("allowMultipleAllocations"):
+                    found.add((string(spec.get("driver")), "shareable"))
+                if not (spec.get("nodeName") or body.get("nodeName")):
+                    found.add((string(spec.get("driver")), "attached"))
+        return found
+
+    def has_shareable_devices(self, drivers: set[str]) -> bool:
+        """An empty name stands for any driver."""
+        return any(trait == "shareable" and drivers & {driver, ""} for driver, trait in self._traits)
+
+    def has_attached_devices(self, drivers: set[str]) -> bool:
+        return any((driver, "attached") in self._traits for driver in drivers)
+
+    @cached_property
     def classes(self) -> dict[str, DeviceClass]:
         """Oldest first."""
         items = sorted(self.of_kind("DeviceClass"), key=lambda item: string(dig(item, "metadata", "creationTimestamp")))
@@ -62,8 +81,10 @@ class Inventory:
         return found
 
     @property
-    def claim_names(self) -> list[str]:
-        return list(self._claims_by_name)
+    def claims(self) -> list[Claim]:
+        """Without those that were made for one pod."""
+        items = self.of_kind(CLAIM) + self.of_kind(TEMPLATE)
+        return [self.claim(item) for item in items if not dig(item, "metadata", "ownerReferences")]
 
     def claims_named(self, name: str) -> list[Claim]:
         return [self.claim(item) for item in self._claims_by_name.get(name, ())]

@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Any
 
 from dralint.kube import quantity
-from dralint.kube.plain import Json, dig, mapping, mappings, string
+from dralint.kube.plain import Json, dig, mapping, mappings, sequence, string
+from dralint.kube.selectors import matches_labels
 
 HOSTNAME = "kubernetes.io/hostname"
 _REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
@@ -49,6 +50,27 @@ class Needs:
         self.tolerations = mappings(spec.get("tolerations"))
         self._anti_affinity = mappings(dig(spec, "affinity", "podAntiAffinity", _REQUIRED))
         self.avoids = [term for term in self._anti_affinity if term.get("topologyKey") == HOSTNAME]
+
+    @property
+    def host(self) -> str:
+        """The one node that the pod names, if it names one."""
+        return self.node_name or string(self.node_selector.get(HOSTNAME))
+
+    def _avoids(self, other: "Needs") -> bool:
+        for term in self.avoids:
+            namespaces = sequence(term.get("namespaces"))
+            if (selector := term.get("namespaceSelector")) is not None:
+                labels = {"kubernetes.io/metadata.name": other.namespace}
+                applies = other.namespace in namespaces or matches_labels(selector, labels)
+            else:
+                applies = other.namespace in (namespaces or [self.namespace])
+            if applies and matches_labels(term.get("labelSelector"), other.labels):
+                return True
+        return False
+
+    def keeps_off(self, other: "Needs") -> bool:
+        """Whether anti-affinity, of either pod, puts the two on different nodes."""
+        return self._avoids(other) or other._avoids(self)
 
     @cached_property
     def placement_key(self) -> str:

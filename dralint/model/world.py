@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any, TypeVar
@@ -128,10 +128,6 @@ class View:
     def joins(self, other: View) -> bool:
         return other is self or self.bundle.could_join(other.bundle)
 
-    def neighbours(self) -> Iterator[View]:
-        """This view and all that could reach the same cluster."""
-        return filter(self.joins, self.world.views)
-
     def fellow_users(self, link: Link) -> list[Link]:
         """The references to the same claim from this cluster, `link` among them; one for each workload."""
         found = {link.workload.identity: link}
@@ -154,6 +150,21 @@ class View:
         if not driver and option.class_name in drivers.by_class:
             return drivers.by_class[option.class_name]
         return drivers.by_name.get(driver or required_driver(option.selectors) or "")
+
+    def profiles_taking(self, link: Link) -> list[Profile]:
+        """The drivers whose devices a reference takes for itself, which admin access does not."""
+        options = [option for option in (link.claim.options if link.claim else ()) if not option.admin]
+        return [profile for option in options if (profile := self.profile(option))]
+
+    def class_serves(self, resource: str) -> bool:
+        """Whether an `extendedResourceName` in force turns a legacy limit into a claim."""
+        world = self.world
+        classes = filter(None, map(self.device_class, [*world.classes, *world.inventory.classes]))
+        return world.target.has("DRAExtendedResource") and any(each.extended_resource == resource for each in classes)
+
+    def hides_claims(self, workload: Workload) -> bool:
+        """Whether a repeated key dropped something of the workload's, which then explains what it lacks."""
+        return any(manifest is workload.manifest for _, manifest in self.contents.losses)
 
     def others(self, kind: str) -> list[tuple[Bundle, Manifest]]:
         """The objects of a kind that could be in the same cluster."""

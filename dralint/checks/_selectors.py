@@ -1,0 +1,31 @@
+"""Turns a fault in a CEL expression into a problem that points inside it."""
+
+from collections.abc import Iterator
+
+from dralint.cel.advice import Advice
+from dralint.cel.tree import Expr, extent
+from dralint.model.claims import Selector
+from dralint.model.drivers import Profile
+from dralint.model.world import View
+from dralint.problems import Fix, Problem, rewrite
+from dralint.source.manifest import Manifest
+from dralint.source.scalars import span_inside
+
+
+def fault(rule: str, manifest: Manifest, selector: Selector, at: Expr | int | None, message: str, advice: Advice) -> Problem:
+    span = span_inside(selector.node, *extent(at, selector.program.text))
+    fix = Fix(f"write {advice.change[2]}", (rewrite(selector.node, *advice.change),)) if advice.change else None
+    return Problem(rule, span, message, advice.help, manifest, fix=fix)
+
+
+def with_profiles(view: View) -> Iterator[tuple[Manifest, Selector, Profile | None, str | None]]:
+    """Each selector that compiles, with the profile and the class of the devices that it will see."""
+    for claim in view.claims:
+        for option in claim.options:
+            for selector in option.selectors:
+                if selector.program.tree:
+                    yield claim.manifest, selector, view.profile(option), option.class_name
+    for each in view.classes:
+        for selector in each.selectors:
+            if selector.program.tree:
+                yield each.manifest, selector, view.world.drivers.by_name.get(each.driver or ""), None

@@ -1,0 +1,27 @@
+"""A claim asks for admin access in a namespace that does not allow it."""
+
+from collections.abc import Iterator
+
+from dralint.model.world import View
+from dralint.problems import Problem, Related
+from dralint.words import quote
+
+
+def check(view: View) -> Iterator[Problem]:
+    label = view.world.target.facts["admin-label"]
+    for claim in view.claims if label else ():
+        admin = next((option.admin_node for option in claim.options if option.admin), None)
+        namespaces = view.namespaces(claim.namespace) if admin and claim.namespace else []
+        values = [each.node.at("metadata", "labels", label) for each in namespaces]
+        if not admin or not namespaces or any(value.value == "true" or value.unknown for value in values):
+            continue
+        if any(each.partial or each.name_node.unknown for each in namespaces):
+            continue
+        yield Problem(
+            "admin-access-label",
+            admin.entry_span,
+            f"namespace {quote(claim.namespace)} does not allow adminAccess",
+            f'give the namespace the label {label}: "true", in quotes',
+            claim.manifest,
+            (Related(namespaces[0].name_node.span, "this namespace lacks the label"),),
+        )

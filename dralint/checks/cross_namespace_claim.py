@@ -1,0 +1,24 @@
+"""The claim or template exists only in another namespace."""
+
+from collections.abc import Iterator
+
+from dralint.model.claims import TEMPLATE
+from dralint.model.world import View
+from dralint.problems import Problem, Related
+from dralint.words import quote
+
+
+def check(view: View) -> Iterator[Problem]:
+    for link in view.links:
+        if link.status != "other-namespace":
+            continue
+        found, here = link.claims[0], quote(link.workload.namespace)
+        sharing = "" if found.kind == TEMPLATE else "; namespaces share a device by a claim each, on a driver with consumable capacity"
+        yield Problem(
+            "cross-namespace-claim",
+            link.entry.reference.span,
+            f"{found.title} is in namespace {quote(found.namespace)}, and a pod in {here} cannot use it",
+            f"define it in {here}, or move the pod{sharing}",
+            link.workload.manifest,
+            (Related(found.name_node.span, f"defined in namespace {quote(found.namespace)}"),),
+        )

@@ -1,0 +1,28 @@
+"""One bundle defines a claim, template or class twice."""
+
+from collections.abc import Iterator
+
+from dralint.model.world import View
+from dralint.problems import Problem, Related
+from dralint.source.nodes import Node
+from dralint.words import quote
+
+
+def check(view: View) -> Iterator[Problem]:
+    defined = [(claim.kind, claim.manifest, claim.name_node) for claim in view.claims]
+    defined += [("DeviceClass", each.manifest, each.manifest.name_node) for each in view.classes]
+    first: dict[tuple[str, str, str], Node] = {}
+    for kind, manifest, name in defined:
+        namespace = manifest.node.at("metadata", "namespace").written if manifest.namespaced else ""
+        key = kind, namespace, name.written
+        if name.text and manifest.name and key in first and not manifest.partial:
+            outcome = "the second replaces the first or is refused" if view.bundle.origin in ("file", "helm") else "the build fails"
+            yield Problem(
+                "duplicate-definition",
+                name.span,
+                f"{kind} {quote(name.text)} is defined twice, so {outcome}",
+                "remove or rename one of them",
+                manifest,
+                (Related(first[key].span, "first defined here"),),
+            )
+        first.setdefault(key, name)

@@ -1,0 +1,17 @@
+"""A bundle applies a ResourceSlice."""
+
+from collections.abc import Iterator
+
+from dralint.model.world import View
+from dralint.problems import Problem
+
+
+def check(view: View) -> Iterator[Problem]:
+    for manifest in view.contents.others.get("ResourceSlice", ()):
+        yield Problem(
+            "hand-written-slice",
+            manifest.node.get("kind").entry_span,
+            "a ResourceSlice is the driver's to publish, and the driver or the kubelet may delete this one",
+            "remove it; if this file is a saved kubectl get, name it with --inventory",
+            manifest,
+        )

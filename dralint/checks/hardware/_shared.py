@@ -1,0 +1,62 @@
+"""What the checks on hardware have in common."""
+
+from collections.abc import Iterator
+
+from dralint.checks._sharing import pods_that_fail_to_share, why_unshareable
+from dralint.model.claims import Claim, Option
+from dralint.model.hardware import Device
+from dralint.model.workloads import Workload
+from dralint.model.world import View
+from dralint.problems import Problem
+from dralint.scheduler.asks import Ask
+from dralint.scheduler.cluster import Cluster
+from dralint.scheduler.demand import Reason
+from dralint.scheduler.planner import Outcome
+from dralint.scheduler.trial import trial
+from dralint.source.text import Span
+
+
+def softened(view: View, problem: Problem) -> Problem:
+    """Where nodes come and go, missing hardware is only worth a note."""
+    if view.world.config.scale_from_zero:
+        problem.severity = "note"
+    return problem
+
+
+def ask_of(view: View, cluster: Cluster, option: Option) -> Ask | None:
+    """None if the option's class or selectors are unknown, or are another rule's business."""
+    found = view.device_class(option.class_name)
+    if found is None or any(selector.program.tree is None for selector in found.selectors + option.selectors):
+        return None
+    return Ask(cluster, option, found)
+
+
+def within_reach(view: View, cluster: Cluster, claim: Claim, devices: list[Device]) -> list[Device]:
+    """The devices on nodes where some user of the claim may run."""
+    users = [link.workload for _, link in view.world.users(claim)]
+    if not devices or not users or not all(user.placement_known for user in users):
+        return devices
+    names = {node.name for user in users for node in cluster.admitting(user.needs, user.per_node)}
+    return [device for device in devices if not device.node or device.node in names]
+
+
+def shortfalls(view: View, *causes: str) -> Iterator[tuple[Workload, Outcome, Reason]]:
+    """The workloads with Pending pods for one of these causes, unless a rule about sharing names the cause."""
+    for workload in view.workloads:
+        tried = trial(view, workload)
+        if tried and (reason := tried.outcome.reason) and reason.cause in causes:
+            links = view.links_of(workload)
+            if not any(pods_that_fail_to_share(view, link) or why_unshareable(view, link) for link in links):
+                yield workload, tried.outcome, reason
+
+
+def where_asked(workload: Workload, entry: str) -> Span:
+    """The reference, or the extended resource, of this name; or else the first."""
+    places = {each.name: each.reference.span for each in workload.entries}
+    places |= {limit.resource: limit.node.entry_span for _, limit in workload.limits}
+    return places.get(entry) or next(iter(places.values()))
+
+
+def pending(outcome: Outcome) -> str:
+    left = outcome.pods - outcome.placed
+    return "the pod" if outcome.pods == 1 else f"{left} of {outcome.pods} pods"

@@ -1,0 +1,20 @@
+"""The inventory shows no DRA driver at all."""
+
+from collections.abc import Iterator
+
+from dralint.checks.hardware._shared import softened
+from dralint.model.world import View
+from dralint.problems import Problem
+
+
+def check(view: View) -> Iterator[Problem]:
+    for claim in () if view.world.inventory.has("DeviceClass", "ResourceSlice") else view.claims:
+        for request in claim.requests[:1]:
+            problem = Problem(
+                "no-driver",
+                request.node.key_span,
+                f"nothing can serve {claim.title}: the inventory has no DeviceClass and no ResourceSlice",
+                "install a DRA driver; or, if one runs, save deviceclasses and resourceslices in the inventory",
+                claim.manifest,
+            )
+            yield softened(view, problem)

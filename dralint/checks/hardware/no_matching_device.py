@@ -1,0 +1,64 @@
+"""No device of the inventory passes a request's class, selectors and constraints."""
+
+from collections.abc import Iterator
+
+from dralint.cel.advice import Advice
+from dralint.checks._selectors import fault
+from dralint.checks.hardware._shared import ask_of, softened
+from dralint.model.claims import Claim
+from dralint.model.needs import Needs
+from dralint.model.world import View
+from dralint.problems import Problem
+from dralint.scheduler import funnel
+from dralint.scheduler.asks import Ask
+from dralint.scheduler.cluster import Cluster, cluster_of
+from dralint.scheduler.demand import Group, Wanted
+from dralint.scheduler.planner import Planner
+from dralint.words import listing
+
+_RULE = "no-matching-device"
+
+
+def check(view: View) -> Iterator[Problem]:
+    cluster = cluster_of(view.world)
+    for claim in view.claims if cluster else ():
+        if cluster is None or not claim.known:
+            continue
+        requests = [[ask_of(view, cluster, option) for option in request.options] for request in claim.requests]
+        if any(ask is None or ask.verdicts.failing for asks in requests for ask in asks):
+            continue
+        unmatched = [[_unmatched(cluster, claim, ask) for ask in asks if ask] for asks in requests]
+        problems = [found[-1] for found in unmatched if all(found)] or [_unsatisfied(view, cluster, claim)]
+        yield from (softened(view, problem) for problem in problems if problem)
+
+
+def _unmatched(cluster: Cluster, claim: Claim, ask: Ask) -> Problem | None:
+    if ask.verdicts.passing and not ask.capacity:
+        return None
+    stage, before = funnel.first_empty(funnel.stages(cluster, ask)[:-1]) or (None, [])
+    if stage is None:
+        return None
+    message, option = funnel.exclusion(ask, stage, before), ask.option
+    if stage.selector and stage.clause:
+        return fault(_RULE, claim.manifest, stage.selector, stage.clause[0], message, Advice("loosen it to fit what is published"))
+    if stage.test == "class":
+        return Problem(_RULE, option.class_node.span, message, "check that the driver runs, or name another class", claim.manifest)
+    short = [node for name, node in option.capacity_nodes.items() if name in message] or list(option.capacity_nodes.values())
+    return Problem(_RULE, short[0].entry_span, message, "ask for what the devices publish, by the same key", claim.manifest)
+
+
+def _unsatisfied(view: View, cluster: Cluster, claim: Claim) -> Problem | None:
+    """The first constraint with which no node has a fit."""
+    anywhere = Needs({"tolerations": [{"operator": "Exists"}]}, {}, None)
+    for number, constraint in enumerate(claim.constraints):
+        so_far = claim.with_constraints(claim.constraints[: number + 1])
+        group = Group("Pod", None, "", anywhere, 1, view.device_class, [Wanted("", so_far, None)])
+        reason = Planner(cluster).try_one(group)[1]
+        if reason and reason.cause == "nothing-matches":
+            name = constraint.node.written
+            devices = [d for o in claim.options if constraint.covers(o) and (a := ask_of(view, cluster, o)) for d in a.verdicts.passing]
+            values = sorted({text for device in devices for _, text in device.attribute(name) or ()})
+            published = f"the devices publish {listing(values)}" if values else "no matching device publishes it"
+            message = f"no node has devices that {'differ' if constraint.distinct else 'agree'} in {name}: {published}"
+            return Problem(_RULE, constraint.node.span, message, "drop the constraint, or ask for fewer devices", claim.manifest)
+    return None

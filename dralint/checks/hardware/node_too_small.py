@@ -1,0 +1,25 @@
+"""The devices exist, but their node has no room for the pod or repels it."""
+
+from collections.abc import Iterator
+
+from dralint.checks.hardware._shared import pending, shortfalls, softened, where_asked
+from dralint.model.world import View
+from dralint.problems import Problem
+
+
+def check(view: View) -> Iterator[Problem]:
+    for workload, outcome, reason in shortfalls(view, "node-too-small", "node-repels"):
+        amounts = [c.resources.at(key, reason.field) for key in ("requests", "limits") for c in workload.containers]
+        places = [node.entry_span for node in amounts if node.present]
+        if workload.field(reason.field).present:
+            places.append(workload.field(reason.field).key_span)
+        small = reason.cause == "node-too-small"
+        problem = Problem(
+            "node-too-small",
+            places[0] if places else where_asked(workload, reason.entry),
+            f"{pending(outcome)} of {workload.title} would get no node: {reason.message}",
+            f"ask for less {reason.field}, or use a larger node" if small else "let the pod run on the nodes that have the devices",
+            workload.manifest,
+            severity="warning" if outcome.placed and workload.manifest.kind in ("Job", "CronJob") else "",
+        )
+        yield softened(view, problem)

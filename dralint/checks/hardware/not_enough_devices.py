@@ -1,0 +1,33 @@
+"""Some of a workload's pods get no device, even with the hardware to themselves."""
+
+from collections.abc import Iterator
+
+from dralint.checks.hardware._shared import pending, shortfalls, softened, where_asked
+from dralint.model.claims import TEMPLATE
+from dralint.model.world import View
+from dralint.problems import Problem
+from dralint.scheduler.trial import fits_if_shared
+
+
+def check(view: View) -> Iterator[Problem]:
+    causes = "all-taken", "not-enough", "not-shareable", "tainted", "broken-pool"
+    for workload, outcome, reason in shortfalls(view, *causes):
+        link = next((each for each in view.links_of(workload) if each.entry.name == reason.entry), None)
+        help = "select the nodes that have the devices" if workload.per_node else "ask for fewer, or add devices"
+        if reason.cause == "tainted":
+            help = "tolerate the taint in the request, or remove it"
+        elif link and link.claim and link.entry.kind == TEMPLATE and outcome.placed:
+            shareable = all((profile := view.profile(option)) is None or profile.shareable for option in link.claim.options)
+            if shareable and fits_if_shared(view, outcome.group, reason.entry):
+                help = "all would fit if they shared one ResourceClaim, named with resourceClaimName; or " + help
+        # A Job's pods take turns, and a pool that is being updated mends itself.
+        passing = (outcome.placed and workload.manifest.kind in ("Job", "CronJob")) or reason.cause == "broken-pool"
+        problem = Problem(
+            "not-enough-devices",
+            where_asked(workload, reason.entry),
+            f"{pending(outcome)} of {workload.title} would get no device: {reason.message}",
+            help,
+            workload.manifest,
+            severity="warning" if passing else "",
+        )
+        yield softened(view, problem)

@@ -1,0 +1,42 @@
+"""The replicas fit, but the extra pod of a rolling update never will."""
+
+from collections.abc import Iterator
+
+import math
+import re
+
+from dralint.checks._sharing import pods_that_fail_to_share
+from dralint.checks.hardware._shared import softened
+from dralint.model.world import View
+from dralint.problems import Problem
+from dralint.scheduler.trial import trial
+from dralint.source.nodes import Node
+
+
+def check(view: View) -> Iterator[Problem]:
+    for workload in view.workloads:
+        strategy, replicas = workload.controller.get("strategy"), workload.pods
+        if workload.manifest.kind != "Deployment" or not replicas or strategy.get("type").value not in (None, "RollingUpdate"):
+            continue
+        surge, unavailable = (_pods(strategy.at("rollingUpdate", key), replicas) for key in ("maxSurge", "maxUnavailable"))
+        if strategy.unknown or not surge or unavailable is None or math.floor(unavailable) > 0:
+            continue
+        tried = trial(view, workload)
+        if not tried or not tried.one_more or tried.one_more.cause == "undecided":
+            continue
+        if any(pods_that_fail_to_share(view, link) for link in view.links_of(workload)):
+            continue
+        places = [node.key_span for node in (strategy, workload.controller.get("replicas")) if node.present]
+        problem = Problem(
+            "rollout-deadlock",
+            places[0] if places else workload.manifest.name_node.span,
+            f"an update of {workload.title} starts a new pod before it stops an old one, and {tried.one_more.message}",
+            "set strategy.rollingUpdate to {maxSurge: 0, maxUnavailable: 1}, or use the strategy Recreate",
+            workload.manifest,
+        )
+        yield softened(view, problem)
+
+
+def _pods(setting: Node, replicas: int) -> float | None:
+    percent = re.fullmatch(r"([0-9]{1,9})%", setting.written if setting.present else "25%")
+    return int(percent[1]) * replicas / 100 if percent else setting.integer

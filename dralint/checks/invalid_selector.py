@@ -1,0 +1,20 @@
+"""A CEL selector does not compile."""
+
+from collections.abc import Iterator
+
+from dralint.cel.advice import advise
+from dralint.checks._selectors import fault
+from dralint.model.world import View
+from dralint.problems import Problem
+
+_COST_CONFIRMED_UP_TO = 34
+
+
+def check(view: View) -> Iterator[Problem]:
+    for manifest, selector in view.contents.selectors:
+        if error := selector.program.error:
+            message = f"the selector is refused: {error.message}"
+            problem = fault("invalid-selector", manifest, selector, error.at, message, advise(error, selector.program.text))
+            if error.code == "cost" and view.world.target.minor > _COST_CONFIRMED_UP_TO:
+                problem.severity = "warning"
+            yield problem

@@ -1,0 +1,32 @@
+"""A pod with claims bypasses the scheduler, which is the only allocator."""
+
+from collections.abc import Iterator
+
+from dralint.model.claims import TEMPLATE
+from dralint.model.needs import HOSTNAME
+from dralint.model.world import View
+from dralint.problems import Fix, Problem, insert, remove, replace_entry
+
+
+def check(view: View) -> Iterator[Problem]:
+    for workload in view.workloads:
+        pin, selector = workload.field("nodeName"), workload.field("nodeSelector")
+        if not workload.entries or not pin.written:
+            continue
+        certain = any(entry.kind == TEMPLATE for entry in workload.entries) and not pin.unknown
+        if selector.get(HOSTNAME).value == pin.value:
+            edits = (remove(workload.spec, "nodeName"),)
+        elif selector.present:
+            edits = (remove(workload.spec, "nodeName"), insert(selector, HOSTNAME, pin.value))
+        else:
+            edits = (replace_entry(workload.spec, "nodeName", "nodeSelector", {HOSTNAME: pin.value}),)
+        outcome = "its claim is never allocated" if certain else "the pod waits unless its claim is allocated already"
+        yield Problem(
+            "node-name-pinning",
+            pin.entry_span,
+            f"nodeName bypasses the scheduler, so {outcome}",
+            f"write nodeSelector: {{{HOSTNAME}: {pin.written}}} instead",
+            workload.manifest,
+            fix=None if pin.unknown else Fix("turn it into a nodeSelector", edits),
+            severity="" if certain else "warning",
+        )

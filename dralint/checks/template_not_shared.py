@@ -1,0 +1,21 @@
+"""Pods that are meant to share a device each get their own."""
+
+from collections.abc import Iterator
+
+from dralint.checks._sharing import pods_that_fail_to_share, sharing_sign
+from dralint.model.world import View
+from dralint.problems import Problem
+from dralint.words import quote
+
+
+def check(view: View) -> Iterator[Problem]:
+    for link in view.links:
+        if link.claim and (pods := pods_that_fail_to_share(view, link)) and (sign := sharing_sign(link.claim)):
+            yield Problem(
+                "template-not-shared",
+                link.entry.reference.span,
+                f"{link.claim.title} gives each of {pods} pods a device of its own, though sharing is meant",
+                f"make {quote(link.claim.name)} a ResourceClaim, with a single spec, and name it with resourceClaimName",
+                link.workload.manifest,
+                (sign,),
+            )

@@ -1,0 +1,29 @@
+"""A container names a request that its claim does not have."""
+
+from collections.abc import Iterator
+
+from dralint.kube import names
+from dralint.model.world import View
+from dralint.problems import Fix, Problem, Related, set_value
+from dralint.words import closest, quote, quoted
+
+
+def check(view: View) -> Iterator[Problem]:
+    for link in view.links:
+        claim = link.claim
+        for container, use in link.workload.uses if claim and claim.known else ():
+            asked = use.request.text
+            if not claim or not asked or use.name.value != link.entry.name or names.label(asked):
+                continue
+            requests = [request.name for request in claim.requests]
+            if asked not in requests:
+                meant = requests[0] if len(requests) == 1 else closest(asked, requests)
+                yield Problem(
+                    "unknown-request",
+                    use.request.span,
+                    f"{claim.title} has no request {quote(asked)}, so {container.title} gets no device from it",
+                    f"did you mean {quote(meant)}?" if meant else f"it has {quoted(requests) or 'none'}",
+                    link.workload.manifest,
+                    tuple(Related(r.node.get("name").span, f"the claim has {quote(r.name)}") for r in claim.requests[:3]),
+                    Fix(f"name {quote(meant)}", (set_value(use.request, meant),)) if meant else None,
+                )

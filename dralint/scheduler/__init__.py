@@ -1,0 +1,1 @@
+"""Places pods and allocates devices as kube-scheduler would. It knows neither files nor findings."""

@@ -1,0 +1,76 @@
+"""A claim made ready for the search: its classes looked up and its selectors run."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from dralint.cel.tree import Undecided
+from dralint.model.claims import MOST_DEVICES, Constraint, DeviceClass, Option
+from dralint.model.hardware import Device
+from dralint.scheduler import nodes
+from dralint.scheduler.cluster import Cluster, Failure, programs_of
+from dralint.scheduler.demand import Group, Stuck, Wanted
+from dralint.scheduler.ledger import Pick, consumption
+from dralint.words import quote
+
+
+class Ask:
+    """One option of one request."""
+
+    def __init__(self, cluster: Cluster, option: Option, device_class: DeviceClass) -> None:
+        self.option = option
+        self.device_class = device_class
+        self.programs = programs_of(device_class) + tuple(selector.program for selector in option.selectors)
+        self.verdicts = cluster.verdicts(self.programs)
+        self.capacity = option.capacity
+        self.tolerations = option.tolerations
+        self.admin = option.admin
+
+    def tolerates(self, device: Device) -> bool:
+        return not device.taints or not nodes.untolerated(device.taints, self.tolerations)
+
+    def pick(self, device: Device) -> Pick | None:
+        """What taking the device would mean; None if its capacity does not allow it."""
+        amounts = consumption(device, self.capacity) if self.capacity or device.shareable else {}
+        if amounts is None:
+            return None
+        return Pick(self.option.name, device, amounts if device.shareable else None, self.admin)
+
+
+class Prepared(NamedTuple):
+    wanted: Wanted
+    requests: list[list[Ask]]
+    constraints: list[Constraint]
+    key: Hashable
+    """Equal for claims that the same devices would satisfy."""
+
+    @property
+    def asks(self) -> list[Ask]:
+        return [ask for request in self.requests for ask in request]
+
+
+def prepare(cluster: Cluster, group: Group, wanted: Wanted) -> Prepared:
+    """Every class must exist, even that of an option which is never reached."""
+
+    def ask(option: Option) -> Ask:
+        found = group.find_class(option.class_name or "")
+        if found is None:
+            if not cluster.inventory.has("DeviceClass", "ResourceSlice"):
+                raise Stuck("no-driver", "the cluster has no DeviceClass and no ResourceSlice: no DRA driver runs", wanted.entry)
+            raise Stuck("no-such-class", f"there is no DeviceClass {quote(option.class_name)}", wanted.entry)
+        for selector in option.selectors:
+            if selector.program.error:
+                raise Stuck("rejected", f"a selector of {wanted.claim.title} does not compile", wanted.entry)
+        return Ask(cluster, option, found)
+
+    requests = [[ask(option) for option in request.options] for request in wanted.claim.requests]
+    least = sum(min(each.option.count or 0 for each in request) for request in requests)
+    if least > MOST_DEVICES:
+        raise Stuck("not-enough", f"it asks for {least} devices, and a claim can hold {MOST_DEVICES}", wanted.entry)
+    key = wanted.claim.fingerprint, tuple(each.programs for request in requests for each in request)
+    return Prepared(wanted, requests, wanted.claim.constraints, key)
+
+
+def failed_on(device: Device, failure: Failure, entry: str) -> Stuck:
+    if isinstance(failure.error, Undecided):
+        return Stuck("undecided", f"a selector cannot be evaluated: {failure.error}", entry)
+    return Stuck("selector-fails", f"a selector fails on {device.pool.name}/{device.name}: {failure.error.message}", entry)

@@ -1,0 +1,97 @@
+"""What is asked of the scheduler, and the reasons that it gives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from dralint.model.claims import CLAIM, Claim, DeviceClass
+from dralint.model.needs import Needs
+from dralint.model.workloads import Workload
+from dralint.model.world import View
+from dralint.words import quote
+
+Cause = Literal[
+    "rejected",
+    "no-such-claim",
+    "no-driver",
+    "no-such-class",
+    "selector-fails",
+    "nothing-matches",
+    "tainted",
+    "not-enough",
+    "all-taken",
+    "not-shareable",
+    "node-too-small",
+    "node-repels",
+    "pinned",
+    "broken-pool",
+    "undecided",
+]
+ClaimId = tuple[str, str]
+
+
+class Reason(NamedTuple):
+    cause: Cause
+    message: str
+    entry: str = ""
+    """The pod's claim that is at fault, where one is."""
+    field: str = ""
+    """The resource, or the field of the pod, that is at fault."""
+
+
+class Stuck(Exception):
+    """The attempt to place a pod ends, for all nodes."""
+
+    def __init__(self, cause: Cause, message: str, entry: str = "") -> None:
+        super().__init__(message)
+        self.reason = Reason(cause, message, entry)
+
+
+class Wanted(NamedTuple):
+    entry: str
+    claim: Claim
+    shared: ClaimId | None
+    """Namespace and name of a claim that pods share; None for a claim per pod."""
+
+
+@dataclass(eq=False)
+class Group:
+    """Like pods."""
+
+    kind: str
+    namespace: str | None
+    name: str
+    needs: Needs
+    count: int | None
+    """None for one on each node that admits it."""
+    find_class: Callable[[str], DeviceClass | None]
+    wanted: list[Wanted] = field(default_factory=list)
+    blocked: Reason | None = None
+
+    @property
+    def title(self) -> str:
+        return f"{self.kind} {self.namespace}/{self.name}" if self.namespace else f"{self.kind} {self.name}"
+
+
+def group_of(view: View, workload: Workload) -> Group:
+    name = "/".join(filter(None, [workload.manifest.name, workload.part]))
+    count = 1 if workload.pods is None and not workload.per_node else workload.pods
+    group = Group(workload.manifest.kind, workload.namespace, name, workload.needs, count, view.device_class)
+    reasons = []
+    if not workload.sound or workload.undeclared:
+        reasons.append(Reason("rejected", "the API server refuses the pod; dralint check says why"))
+    for link in view.links_of(workload):
+        claim, entry, named = link.claim, link.entry.name, quote(link.entry.reference.written)
+        if link.status not in ("found", "unknown"):
+            reasons.append(Reason("no-such-claim", f"there is no {link.entry.kind} {named} in its namespace", entry))
+        elif claim and not claim.sound and not claim.manifest.partial and not claim.generated:
+            reasons.append(Reason("rejected", f"the API server refuses {claim.title}; dralint check says why", entry))
+        elif claim and (claim.known or any(s.program.error for option in claim.options for s in option.selectors)):
+            shared = (workload.namespace or claim.namespace or "default", claim.name) if claim.kind == CLAIM else None
+            group.wanted.append(Wanted(entry, claim, shared))
+        else:
+            reasons.append(Reason("undecided", f"what {named} asks for is not known", entry))
+    if not workload.placement_known or (workload.pods is None and not workload.per_node):
+        reasons.append(Reason("undecided", "its replicas, resources or node selection are not known yet"))
+    group.blocked = min(reasons, key=lambda reason: reason.cause == "undecided", default=None)
+    return group
