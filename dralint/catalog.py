@@ -7,7 +7,10 @@ from typing import NamedTuple
 from dralint import data
 
 SEVERITIES = ("note", "warning", "error")
-_HEAD = re.compile(r"# .*\n\n(?P<summary>.*)\n\n- Severity: (?P<severity>\w+).*\n- Effect: (?P<effect>[\w-]+).*\n")
+_HEAD = re.compile(
+    r"# .*\n\n(?P<summary>.*)\n\n- Severity: (?P<severity>\w+).*\n"
+    r"- Effect: (?P<effect>[\w-]+) \((?P<outcome>.*)\)\n(?:- Needs: `(?P<needs>.*)`\n)?"
+)
 _EXAMPLE_SETUP = re.compile(r"<!--.*?-->\n*", re.S)
 
 
@@ -16,10 +19,12 @@ class Rule(NamedTuple):
     summary: str
     severity: str
     effect: str
+    outcome: str
+    """The effect, in words."""
     page: str
     suppressible: bool = True
-    conditional: bool = False
-    """The rule runs only with an option, so its silence does not show that a suppression is stale."""
+    needs: str = ""
+    """The option without which the rule may be silent where it would otherwise fire."""
 
 
 @cache
@@ -33,4 +38,6 @@ def built_in(name: str) -> Rule:
     head = _HEAD.match(page)
     if head is None:
         raise ValueError(f"rules/{name}.md does not begin with a summary, a severity and an effect")
-    return Rule(name, head["summary"], head["severity"], head["effect"], page, conditional="\n- Needs: " in page)
+    return Rule(
+        name, head["summary"], head["severity"], head["effect"], head["outcome"], page, needs=head["needs"] or ""
+    )

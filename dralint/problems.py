@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -44,8 +45,8 @@ def insert(parent: Node, key: str, value: Any) -> Edit:
     return Edit("insert", parent, key, value)
 
 
-def append(sequence: Node, value: Any) -> Edit:
-    return Edit("append", sequence, value=value)
+def append(sequence: Node, *items: Any) -> Edit:
+    return Edit("append", sequence, value=list(items))
 
 
 def nest(parent: Node, keys: list[str], under: str) -> Edit:
@@ -58,26 +59,30 @@ def lift(parent: Node, key: str) -> Edit:
     return Edit("lift", parent.get(key), key)
 
 
-def add_to_list(parent: Node, path: tuple[str, ...], item: Any) -> Edit:
+def add_to_list(parent: Node, path: tuple[str, ...], *items: Any) -> Edit:
     """Append to the list at `path`, making whatever of the path is missing."""
     if not path:
-        return append(parent, item)
+        return append(parent, *items)
     if parent.get(path[0]).present:
-        return add_to_list(parent.get(path[0]), path[1:], item)
-    value: Any = [item]
+        return add_to_list(parent.get(path[0]), path[1:], *items)
+    value: Any = list(items)
     for key in reversed(path[1:]):
         value = {key: value}
     return insert(parent, path[0], value)
 
 
-def remove_limit(container: Node, resource: str) -> tuple[Edit, ...]:
-    """Remove a resource from limits and requests, and either of those that it leaves empty."""
-    resources = container.get("resources")
-    holders = [key for key in ("limits", "requests") if resource in resources.get(key).fields]
-    return tuple(
-        remove(resources, key) if len(resources.get(key).fields) == 1 else remove(resources.get(key), resource)
-        for key in holders
-    )
+def remove_limit(container: Node, *names: str) -> tuple[Edit, ...]:
+    """Remove resources from limits and requests, and either of those that they leave empty."""
+    resources, edits = container.get("resources"), []
+    for key in ("limits", "requests"):
+        listed = resources.get(key)
+        gone = [name for name in listed.fields if name in names]
+        edits += (
+            [remove(resources, key)]
+            if gone and len(gone) == len(listed.fields)
+            else [remove(listed, name) for name in gone]
+        )
+    return tuple(edits)
 
 
 class Fix(NamedTuple):
@@ -99,6 +104,11 @@ class Skip(NamedTuple):
     reason: str
 
 
+def skip_at(node: Node, reason: str) -> Skip:
+    span = node.source.origin(node.head_span)
+    return Skip(span.source.path, f"line {span.source.position(span.start)[0]}: {reason}")
+
+
 @dataclass(eq=False, slots=True)
 class Problem:
     """`severity` and `effect` default to those on the rule's page."""
@@ -112,3 +122,11 @@ class Problem:
     fix: Fix | None = None
     severity: str = ""
     effect: str = ""
+
+
+def crash(what: str, error: Exception, manifest: Manifest) -> Problem:
+    """A bug of dralint's own, reported so that the rest of the run can finish."""
+    if os.environ.get("DRALINT_DEBUG"):
+        raise error
+    message = f"{what} crashed on this file: {type(error).__name__}: {error}"
+    return Problem("internal-error", manifest.name_node.head_span, message, "please report it, with the file", manifest)

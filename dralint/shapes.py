@@ -141,7 +141,10 @@ def _requirement(keyword: str, wanted: Any, node: Node) -> tuple[str, str]:
             help = 'begin each item with "- "'
         elif type(value) is str and re.fullmatch(r"-?\d+|true|false", value):
             help = "remove the quotes"
-        return f"be {listing((_TYPE_WORDS.get(t, f'a {t}') for t in types), 'or')}, not {shown or as_string(value)}", help
+        return (
+            f"be {listing((_TYPE_WORDS.get(t, f'a {t}') for t in types), 'or')}, not {shown or as_string(value)}",
+            help,
+        )
     if keyword in ("enum", "const"):
         choices = [each for each in (wanted if keyword == "enum" else [wanted]) if each is not False]
         rule = f"be {quoted(choices, 'or', 12)}, not {shown or as_string(value)}"

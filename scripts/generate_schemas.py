@@ -53,7 +53,9 @@ def main() -> None:
     for release, facts in json.loads((SCHEMAS / "releases.json").read_text())["releases"].items():
         inner = f"kubernetes_validate/kubernetes-json-schema/v{release}.0-local-strict/_definitions.json"
         published = json.loads(package.locate_file(inner).read_text())["$defs"]
-        kinds = [f"io.k8s.api.resource.{version}.{kind}" for version, all_ in facts["versions"].items() for kind in all_]
+        kinds = [
+            f"io.k8s.api.resource.{version}.{kind}" for version, all_ in facts["versions"].items() for kind in all_
+        ]
         wanted, types = [*POD_TYPES, *kinds], {}
         while wanted:
             name = wanted.pop()

@@ -45,7 +45,9 @@ def mend_object(verdict: Verdict, node: Node, kind: str, version: str) -> Node:
     spec, rule = node.get("spec"), "template-spec-nesting"
     if kind == "ResourceClaimTemplate" and spec.get("devices").present and not spec.get("spec").present:
         message = "a template holds the claim's spec inside its own, and this one has a single spec"
-        node = node.with_field("spec", _nest(verdict, rule, spec, ["devices"], "spec", message, "spec: {spec: {devices: ...}}"))
+        node = node.with_field(
+            "spec", _nest(verdict, rule, spec, ["devices"], "spec", message, "spec: {spec: {devices: ...}}")
+        )
     elif kind == "ResourceClaim" and spec.get("spec").is_map:
         message = "a ResourceClaim has one spec; only a ResourceClaimTemplate has two"
         node = node.with_field("spec", _lift(verdict, rule, spec, "spec", message, "spec: {devices: ...}"))

@@ -48,7 +48,9 @@ def admit_container(verdict: Verdict, container: Node) -> None:
         if request.value:
             help = "name the request alone, without its option" if "/" in request.written else ""
             verdict.name(use, "request", names.label, help=help)
-        if name.text and any(n == name.text and (r == request.written or not r or not request.written) for n, r in seen):
+        if name.text and any(
+            n == name.text and (r == request.written or not r or not request.written) for n, r in seen
+        ):
             verdict.invalid(name, f"this container uses the claim {quote(name.text)} twice", "remove one entry")
         seen.append((name.written, request.written))
 
@@ -70,8 +72,14 @@ def refuse_strays(verdict: Verdict, parent: Node, at_home: str = "") -> None:
             continue
         meant = key if key in _HOMES else closest(key, _HOMES) or (at_home if "resourceclaim" in key.lower() else "")
         if meant:
-            slip = meant == at_home or (at_home == "claims" and meant == "resourceClaims" and not child.select("*.resourceClaimTemplateName"))
-            fix = Fix(f"rename it to {at_home}", (rename(parent, key, at_home),)) if slip and at_home not in parent.fields else None
+            slip = meant == at_home or (
+                at_home == "claims" and meant == "resourceClaims" and not child.select("*.resourceClaimTemplateName")
+            )
+            fix = (
+                Fix(f"rename it to {at_home}", (rename(parent, key, at_home),))
+                if slip and at_home not in parent.fields
+                else None
+            )
             help = f"did you mean {quote(at_home)}?" if slip else _HOMES[meant]
             verdict.sound = False
             verdict.add("unknown-field", child.key_span, f"there is no field {quote(key)} here", help, fix=fix)

@@ -39,7 +39,9 @@ def check_slice(verdict: Verdict, spec: Node) -> None:
         if spec.get("perDeviceNodeSelection").value is True:
             _check_reach(verdict, body, _REACH, "with perDeviceNodeSelection, a device")
         elif chosen := [key for key in _REACH if body.get(key).present]:
-            verdict.invalid(body.get(chosen[0]).key_span, f"a device may set {chosen[0]} only with perDeviceNodeSelection")
+            verdict.invalid(
+                body.get(chosen[0]).key_span, f"a device may set {chosen[0]} only with perDeviceNodeSelection"
+            )
     _check_counters(verdict, spec, bodies)
 
 
@@ -81,7 +83,9 @@ def _check_reach(verdict: Verdict, owner: Node, keys: tuple[str, ...], what: str
         verdict.name(requirement, "key", names.label_key, "a requirement")
         _check_requirement(verdict, requirement, _OPERATORS, names.label_value, ("Gt", "Lt"))
     for requirement in (each for term in terms.items for each in term.get("matchFields").items):
-        verdict.name(requirement, "key", lambda key: None if key == "metadata.name" else "must be metadata.name", "a field")
+        verdict.name(
+            requirement, "key", lambda key: None if key == "metadata.name" else "must be metadata.name", "a field"
+        )
         _check_requirement(verdict, requirement, _OPERATORS[:2], names.subdomain, _OPERATORS[:2])
 
 
@@ -106,7 +110,9 @@ def _check_device(verdict: Verdict, device: Node) -> None:
     verdict.keys(capacity, names.attribute, "capacity")
     values = 0
     for name, attribute in set_entries(attributes).items():
-        verdict.one_of(attribute, _SCALARS + _LISTS * verdict.target.has("DRAListTypeAttributes"), f"the attribute {name}")
+        verdict.one_of(
+            attribute, _SCALARS + _LISTS * verdict.target.has("DRAListTypeAttributes"), f"the attribute {name}"
+        )
         values += sum(len(each.items) or 1 for each in set_entries(attribute).values())
         versions = [attribute.get("version"), *attribute.get("versions").items]
         for text in [attribute.get("string"), *attribute.get("strings").items, *versions]:
@@ -144,7 +150,12 @@ def _check_counters(verdict: Verdict, spec: Node, devices: list[Node]) -> None:
         verdict.at_most(sets, 8, "counter sets")
     else:
         verdict.at_most(sets, 32, "shared counters", len(sets.select("*.counters.*")))
-        verdict.at_most(spec.get("devices"), 1024, "consumed counters", sum(len(d.select("consumesCounters.*.counters.*")) for d in devices))
+        verdict.at_most(
+            spec.get("devices"),
+            1024,
+            "consumed counters",
+            sum(len(d.select("consumesCounters.*.counters.*")) for d in devices),
+        )
     defined = {each.get("name").written: set_entries(each.get("counters")) for each in sets.items}
     for device in devices:
         consumed = device.get("consumesCounters")
@@ -160,7 +171,9 @@ def _check_counters(verdict: Verdict, spec: Node, devices: list[Node]) -> None:
             if apart or not verdict.sound or name.text is None:
                 continue
             if name.text not in defined:
-                verdict.invalid(name, f"before Kubernetes 1.35 the counter set {quote(name.text)} must be in this slice")
+                verdict.invalid(
+                    name, f"before Kubernetes 1.35 the counter set {quote(name.text)} must be in this slice"
+                )
             for key, counter in set_entries(entry.get("counters")).items():
                 if name.text in defined and key not in defined[name.text]:
                     verdict.invalid(counter.key_span, f"the counter set {quote(name.text)} has no counter {quote(key)}")

@@ -32,13 +32,22 @@ def check_served(verdict: Verdict, kind: str) -> bool:
         return False
     if manifest.kind != kind or (not known and kind not in KINDS and version in target.facts["versions"]):
         message = f"{DRA_GROUP} has no kind {quote(manifest.kind)}" if manifest.kind else "this object has no kind"
-        verdict.add("api-version", (manifest.node.get("kind") if manifest.kind else node).span, message, suggest(manifest.kind, KINDS))
+        verdict.add(
+            "api-version",
+            (manifest.node.get("kind") if manifest.kind else node).span,
+            message,
+            suggest(manifest.kind, KINDS),
+        )
         return False
     fix = _move_to_v1(manifest) if "v1" in known and version in ("v1beta2", *FLAT_VERSIONS) else None
     if manifest.group != DRA_GROUP or version not in known:
         span = node.head_span if node.present else manifest.node.key_span
         help = f"use {DRA_GROUP}/{known[0]}" if known else f"{release} has no {kind} in any version"
-        message = f"{release} does not have {kind} in {quote(manifest.api_version)}" if node.present else "apiVersion is missing"
+        message = (
+            f"{release} does not have {kind} in {quote(manifest.api_version)}"
+            if node.present
+            else "apiVersion is missing"
+        )
         verdict.add("api-version", span, message, help, fix=fix)
         return False
     if version == "v1" and not target.has(MAIN_GATE):
@@ -86,7 +95,12 @@ def drop_gated(verdict: Verdict, node: Node, schema: shapes.Schema) -> Node:
     fields = {}
     for key, child in node.fields.items():
         inner = schema.get("properties", {}).get(key, schema.get("additionalProperties"))
-        if inner and key in gated and child.value not in (None, False, [], {}) and _is_dropped(verdict, key, child, gated[key]):
+        if (
+            inner
+            and key in gated
+            and child.value not in (None, False, [], {})
+            and _is_dropped(verdict, key, child, gated[key])
+        ):
             continue
         fields[key] = drop_gated(verdict, child, inner) if inner and type(child.value) in (dict, list) else child
     return node if fields == node.fields else node.with_value(fields)
@@ -96,7 +110,9 @@ def _is_dropped(verdict: Verdict, key: str, node: Node, gate: str) -> bool:
     target = verdict.target
     kept = key in target.facts.get("kept-without-gate", ())
     refused = key in _MUST_HAVE and not kept
-    outcome = "has no effect" if kept else "is dropped, and what is left is refused" if refused else "is silently dropped"
+    outcome = (
+        "has no effect" if kept else "is dropped, and what is left is refused" if refused else "is silently dropped"
+    )
     verdict.add(
         "feature-gate",
         node.key_span,

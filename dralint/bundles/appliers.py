@@ -74,7 +74,9 @@ def build(applier: Applier, layout: Layout, home: str, cluster: tuple[str, str] 
         return bundle
     if not applier.is_flux and layout.files.exists(os.path.join(folder, "Chart.yaml")):
         return bundle
-    overrides = source.with_field("namespace", source.get("targetNamespace")) if applier.is_flux else source.get("kustomize")
+    overrides = (
+        source.with_field("namespace", source.get("targetNamespace")) if applier.is_flux else source.get("kustomize")
+    )
     recurse = applier.is_flux or source.at("directory", "recurse").value is True
     spec = _amend(layout.at(folder) or _implicit(layout, folder, source, recurse), overrides)
     own_patches = bool(overrides.get("patches").items) and any(
@@ -125,4 +127,6 @@ def _amend(spec: Kustomization, overrides: Node) -> Kustomization:
     for key in ("patches", "replicas"):
         if overrides.get(key).items:
             node = node.with_field(key, overrides.get(key).with_value(node.get(key).items + overrides.get(key).items))
-    return spec._replace(node=node, components=spec.components + entries(spec.folder, overrides.get("components").items))
+    return spec._replace(
+        node=node, components=spec.components + entries(spec.folder, overrides.get("components").items)
+    )

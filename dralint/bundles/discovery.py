@@ -132,7 +132,9 @@ class Discoverer:
 
     def _root(self, folder: str) -> Bundle:
         inside = folder.startswith(self.root + os.sep)
-        bundle = Bundle("kustomize", folder, f"overlay {folder[len(self.root) + 1 :] if inside else self._name(folder)}")
+        bundle = Bundle(
+            "kustomize", folder, f"overlay {folder[len(self.root) + 1 :] if inside else self._name(folder)}"
+        )
         if spec := self.layout.at(folder):
             kustomize.build(self.layout, bundle, spec)
         return bundle
@@ -177,7 +179,9 @@ class Discoverer:
                         continue
                     seen.add(identity)
                     if len(bundles) >= limits.APPLICATIONS:
-                        raise DralintError(f"Flux and Argo CD apply over {limits.APPLICATIONS:,} folders, dralint's limit")
+                        raise DralintError(
+                            f"Flux and Argo CD apply over {limits.APPLICATIONS:,} folders, dralint's limit"
+                        )
                     key = (parent, number, cluster)
                     bundles.append(self._apply(key, parent, applier, home, cluster))
                     taken.update(bundles[-1].folders, bundles[-1].documents)
@@ -217,4 +221,7 @@ def _is_partial(node: Node) -> bool:
     pods = [child for _, child in node.walk() if child.get("containers").is_list or child.get("resourceClaims").is_list]
     if not node.get("apiVersion").written.startswith(("v1", "apps/", "batch/")):
         return False
-    return any(not pod.get("containers").items or len(pod.select("containers.*.image")) < len(pod.get("containers").items) for pod in pods)
+    return any(
+        not pod.get("containers").items or len(pod.select("containers.*.image")) < len(pod.get("containers").items)
+        for pod in pods
+    )

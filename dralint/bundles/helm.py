@@ -71,7 +71,12 @@ def _render(chart: Chart, target: Target) -> str:
     served = [v for v in target.facts["versions"] if v == "v1" or v in target.served]
     apis = [f"{DRA_GROUP}/{v}{kind}" for v in served for kind in ["", *(f"/{k}" for k in target.facts["versions"][v])]]
     command = [
-        *("helm", "template", f"--kube-version={target.version}.0", f"--namespace={chart.namespace or _UNSET_NAMESPACE}"),
+        *(
+            "helm",
+            "template",
+            f"--kube-version={target.version}.0",
+            f"--namespace={chart.namespace or _UNSET_NAMESPACE}",
+        ),
         *(f"--api-versions={api}" for api in apis),
         *(f"--values={_csv(path)}" for path in chart.values),
         *("--", chart.release or "release-name", chart.folder),

@@ -7,7 +7,7 @@ from dralint import limits
 from dralint.bundles import patches, replacements, transforms
 from dralint.bundles.bundle import Bundle
 from dralint.bundles.layout import Entry, Kustomization, Layout, locate
-from dralint.problems import Problem, Skip
+from dralint.problems import Problem, skip_at
 from dralint.source import topics
 from dralint.source.manifest import Manifest, objects_in
 from dralint.source.nodes import ABSENT, UNKNOWN, Node
@@ -58,7 +58,7 @@ class _Builder:
         self.gaps.problems.append(Problem("invalid-kustomization", node.head_span, message, help))
 
     def skip(self, node: Node, reason: str) -> None:
-        self.gaps.skips.append(Skip(node.source.path, f"line {node.source.position(node.start)[0]}: {reason}"))
+        self.gaps.skips.append(skip_at(node, reason))
 
     def build(self, spec: Kustomization, manifests: list[Manifest], trail: Trail) -> list[Manifest]:
         """`manifests` is empty, except for a component, which works on what its parent has gathered."""
@@ -91,7 +91,9 @@ class _Builder:
         path = entry.path and self.layout.follow(entry.path)
         if not path or entry.node.unknown:
             self.bundle.complete = False
-            self.skip(entry.node, f"{name} is {'outside the project' if entry.path else 'a remote base'}, and is not read")
+            self.skip(
+                entry.node, f"{name} is {'outside the project' if entry.path else 'a remote base'}, and is not read"
+            )
         elif inner := self.layout.at(path):
             if path not in self.active:
                 return self.build(inner, manifests, trail)
@@ -114,7 +116,9 @@ class _Builder:
         matters = bool(found & topics.DEVICES)
         self.about_devices |= matters
         self.bundle.complete &= document.error is None or not matters
-        nodes = self.bundle.objects_of(document, matters or (self.read_all and b"containers" in (self.files.read(path) or b"")))
+        nodes = self.bundle.objects_of(
+            document, matters or (self.read_all and b"containers" in (self.files.read(path) or b""))
+        )
         self.objects += len(nodes)
         if self.objects > limits.KUSTOMIZE_OBJECTS:
             raise _TooLarge(f"builds more than {limits.KUSTOMIZE_OBJECTS:,} objects")
@@ -140,7 +144,9 @@ class _Builder:
     def transform(self, spec: Kustomization, manifests: list[Manifest]) -> list[Manifest]:
         node = spec.node
         for name in node.get("configurations").items:
-            self.name_references += [r for root in self.content(spec, name) or () for r in root.get("nameReference").items]
+            self.name_references += [
+                r for root in self.content(spec, name) or () for r in root.get("nameReference").items
+            ]
         for entry in node.get("patchesStrategicMerge").items + node.get("patches").items:
             self.patch(spec, entry, manifests)
         if node.get("namespace").written:
@@ -149,7 +155,11 @@ class _Builder:
         if prefix or suffix:
             manifests = [transforms.add_affixes(m, prefix, suffix) for m in manifests]
         added = [
-            ("labels", each.get("pairs"), True in (each.get("includeSelectors").value, each.get("includeTemplates").value))
+            (
+                "labels",
+                each.get("pairs"),
+                True in (each.get("includeSelectors").value, each.get("includeTemplates").value),
+            )
             for each in node.get("labels").items
         ]
         added += [("labels", node.get("commonLabels"), True), ("annotations", node.get("commonAnnotations"), True)]

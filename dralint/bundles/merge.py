@@ -74,7 +74,11 @@ def _steps(pointer: Node) -> list[str]:
 
 
 def _index(node: Node, step: str, spare: int = 0) -> int:
-    if not step.removeprefix("-").isdecimal() or len(step) > 9 or not -len(node.items) <= int(step) < len(node.items) + spare:
+    if (
+        not step.removeprefix("-").isdecimal()
+        or len(step) > 9
+        or not -len(node.items) <= int(step) < len(node.items) + spare
+    ):
         raise PatchError(f"the list has no item {step}")
     return int(step)
 

@@ -20,7 +20,9 @@ def apply(manifests: list[Manifest], replacement: Node) -> Iterator[str]:
         value = origin.node.at(*_steps(source.get("fieldPath").written or "metadata.name"))
     for target in replacement.get("targets").items:
         for index, manifest in enumerate(manifests):
-            if not selects(target.get("select"), manifest) or any(selects(r, manifest) for r in target.get("reject").items):
+            if not selects(target.get("select"), manifest) or any(
+                selects(r, manifest) for r in target.get("reject").items
+            ):
                 continue
             node = manifest.node
             for path in [item.written for item in target.get("fieldPaths").items] or ["metadata.name"]:

@@ -86,7 +86,9 @@ def _pairs(node: Node) -> dict[str, str]:
 
 def _sources(files: Files, kind: str, name: str) -> Iterator[tuple[str, dict[str, str]]]:
     for path, found in files.survey().items():
-        mentions = found & topics.VARIABLES and name.encode(errors="replace") in (files.read(path) or b"").replace(b"\0", b"")
+        mentions = found & topics.VARIABLES and name.encode(errors="replace") in (files.read(path) or b"").replace(
+            b"\0", b""
+        )
         document = files.document(path) if mentions else None
         for node in objects_in(document.roots if document else ()):
             if (node.get("kind").value, node.at("metadata", "name").value) == (kind, name):

@@ -7,7 +7,9 @@ from dralint.cel.library.core import COMPARISONS
 from dralint.cel.tree import CelError, Expr, extent, text_of
 from dralint.kube import quantity, semver
 
-_FLAT_KEY = re.compile(r"""(attributes|capacity)\[\s*(["'])([^"'/]+)/(\w+)\2\s*\](?:\.(?:string|int|bool|version|value)\b)?""")
+_FLAT_KEY = re.compile(
+    r"""(attributes|capacity)\[\s*(["'])([^"'/]+)/(\w+)\2\s*\](?:\.(?:string|int|bool|version|value)\b)?"""
+)
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _OR_EQUAL = re.compile(r"is(Greater|Less)ThanOrEqual(?:To)?")
 _BY_TEXT = [
@@ -78,7 +80,9 @@ def _for_call(call: Expr, text: str, left_type: str) -> Advice | None:
     left, right = call.args
     if left.kind == "const" and operator in _MIRRORED:
         left, right, operator = right, left, _MIRRORED[operator]
-    make = next((name.lower() for name in (left_type, left.type[0], right.type[0]) if name in ("Quantity", "Semver")), "")
+    make = next(
+        (name.lower() for name in (left_type, left.type[0], right.type[0]) if name in ("Quantity", "Semver")), ""
+    )
     if not make or left.type[0] in ("map", "string"):
         return None
     operand = text_of(right, text)
@@ -87,12 +91,16 @@ def _for_call(call: Expr, text: str, left_type: str) -> Advice | None:
         if repaired is None:
             return None
         if make == "quantity" and right.string is None:  # 16 is more likely 16Gi than 16 bytes
-            return Advice(f"a quantity is compared by method, and with its unit: .compareTo(quantity('16Gi')) {operator} 0")
+            return Advice(
+                f"a quantity is compared by method, and with its unit: .compareTo(quantity('16Gi')) {operator} 0"
+            )
         operand = f"{make}({mark}{repaired}{mark})"
     elif right.type[0].lower() != make and right.type[0] != "any":
         return None
     subject = text_of(left, text)
-    new = f"{subject}.compareTo({operand}) {operator} 0" if operator in _MIRRORED else f"{subject}.{operator}({operand})"
+    new = (
+        f"{subject}.compareTo({operand}) {operator} 0" if operator in _MIRRORED else f"{subject}.{operator}({operand})"
+    )
     if new == text_of(call, text):
         return None
     return _replace(extent(call, text), new, f"a {'version' if make == 'semver' else make} is compared by method: ")

@@ -80,7 +80,9 @@ def _environment(target: Target) -> Environment:
         "capacity": parse_type("map(string, map(string, Quantity))"),
         **({"allowMultipleAllocations": BOOL} if target.has("DRAConsumableCapacity") else {}),
     }
-    return Environment({"device": ("Device",)}, {"Device": device}, target.minor, frozenset([] if lists else ["includes"]))
+    return Environment(
+        {"device": ("Device",)}, {"Device": device}, target.minor, frozenset([] if lists else ["includes"])
+    )
 
 
 @lru_cache(maxsize=8192)

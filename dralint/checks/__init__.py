@@ -6,9 +6,9 @@ from functools import cache
 from importlib import import_module
 
 from dralint.model.world import View
-from dralint.problems import Problem
+from dralint.problems import Problem, Skip
 
-Check = Callable[[View], Iterator[Problem]]
+Check = Callable[[View], Iterator[Problem | Skip]]
 
 
 @cache

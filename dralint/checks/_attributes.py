@@ -34,7 +34,9 @@ def judge(program: Program, profile: Profile | None, class_name: str | None) -> 
     assert program.tree
     faults = {each.at: each for each in _bad_literals(program)}
     tested = {access.path[: len(access.path) if access.tests else 0] for access in program.accesses}
-    other_driver = any(a.path == ("driver",) for a in program.accesses) and program.driver != (profile and profile.driver)
+    other_driver = any(a.path == ("driver",) for a in program.accesses) and program.driver != (
+        profile and profile.driver
+    )
     for access in program.accesses if not other_driver else ():
         if len(access.path) == 3 and not access.tests:
             guarded = access.path in tested or access.path[:2] in tested
@@ -43,7 +45,9 @@ def judge(program: Program, profile: Profile | None, class_name: str | None) -> 
                 faults.setdefault(found.at, found)
     at = analysis.decisive(program.tree, {at for at, each in faults.items() if each.fails})
     required = [written for written, _ in program.clauses]
-    return faults[at] if at else next((each for each in faults.values() if not each.fails and each.at in required), None)
+    return (
+        faults[at] if at else next((each for each in faults.values() if not each.fails and each.at in required), None)
+    )
 
 
 def _bad_literals(program: Program) -> Iterator[Fault]:
@@ -66,24 +70,36 @@ def _missing(program: Program, access: Access, profile: Profile | None, class_na
     if "/" in domain:
         advice = advise(CelError("", access.expr), program.text)
         return Fault(access.expr, f"{quote(domain)} is no domain, so it has no key {quote(name)}", advice, certain=True)
-    if profile is None or (domain == SHARED_DOMAIN and not profile.type_of(field, name) and name not in profile.removed):
+    if profile is None or (
+        domain == SHARED_DOMAIN and not profile.type_of(field, name) and name not in profile.removed
+    ):
         return None
     driver = profile.driver
     if domain != driver:
         lookalike = domain in profile.classes or closest(domain, [driver]) or driver.endswith(f".{domain}")
-        if (profile.other_domains and not lookalike) or (domain == SHARED_DOMAIN and name in (*SHARED_ATTRIBUTES, "numaNode")):
+        if (profile.other_domains and not lookalike) or (
+            domain == SHARED_DOMAIN and name in (*SHARED_ATTRIBUTES, "numaNode")
+        ):
             return None
         if domain == SHARED_DOMAIN and "*" in profile.published[field]:
             return None
         advice = respell(program, access.expr, domain, driver, f"the domain is the driver's name, {driver}")
-        return Fault(access.expr, f"the driver {driver} publishes no {quote(name)} in the domain {quote(domain)}", advice)
+        return Fault(
+            access.expr, f"the driver {driver} publishes no {quote(name)} in the domain {quote(domain)}", advice
+        )
     if profile.type_of(field, name):
         classes = profile.only_in.get(name)
         if not classes or class_name in classes or class_name not in profile.classes:
             return None
-        return Fault(access.expr, f"devices of class {class_name} have no {quote(name)}", Advice(f"use the class {listing(classes, 'or')}"))
+        return Fault(
+            access.expr,
+            f"devices of class {class_name} have no {quote(name)}",
+            Advice(f"use the class {listing(classes, 'or')}"),
+        )
     what = "attribute" if field == "attributes" else "capacity"
-    advice = where_else(program, access, profile.published[field], lambda other: bool(profile.published[other].get(name)))
+    advice = where_else(
+        program, access, profile.published[field], lambda other: bool(profile.published[other].get(name))
+    )
     if name in profile.removed:
         advice = Advice(f"the driver dropped it in {profile.removed[name]}")
     return Fault(access.expr, f"the driver {driver} publishes no {what} {quote(name)}", advice)
@@ -105,17 +121,32 @@ def where_else(program: Program, access: Access, names: Any, is_in: Callable[[st
 def _mistyped(program: Program, access: Access, profile: Profile) -> Fault | None:
     """Try the operation on a value of the attribute's type."""
     field, domain, name = access.path
-    kind = SHARED_ATTRIBUTES.get(name) if domain == SHARED_DOMAIN else profile.type_of(field, name) if domain == profile.driver else None
+    kind = (
+        SHARED_ATTRIBUTES.get(name)
+        if domain == SHARED_DOMAIN
+        else profile.type_of(field, name)
+        if domain == profile.driver
+        else None
+    )
     user, sample = access.parent, _SAMPLES.get(kind or "")
     if sample is None:
         return None
     is_a = f"{name} is {'an' if kind == 'int' else 'a'} {kind}"
     if user is None or user.is_call("_&&_", "_||_", "!_"):
-        return None if kind == "bool" else Fault(access.expr, f"{is_a}, not true or false", Advice("compare it with something"))
+        return (
+            None
+            if kind == "bool"
+            else Fault(access.expr, f"{is_a}, not true or false", Advice("compare it with something"))
+        )
     others = [arg for arg in user.args if arg is not access.expr]
     if user.kind not in ("call", "select") or any(node.kind == "ident" for arg in others for node in arg.walk()):
         return None
-    trial = Expr(user.kind, user.offset, user.name, [Expr("const", 0, value=sample) if a is access.expr else a for a in user.args])
+    trial = Expr(
+        user.kind,
+        user.offset,
+        user.name,
+        [Expr("const", 0, value=sample) if a is access.expr else a for a in user.args],
+    )
     trial.member = user.member
     try:
         evaluate(trial, {})
@@ -131,4 +162,8 @@ def _mistyped(program: Program, access: Access, profile: Profile) -> Fault | Non
         return None
     help = advise(CelError("", user), program.text, type_name(sample))
     help = help if help.help else Advice("add quotes" if kind == "string" else "remove the quotes")
-    return Fault(user, f"{is_a}, so it never equals a {listing(sorted(types), 'or')}", help, fails=False) if types else None
+    return (
+        Fault(user, f"{is_a}, so it never equals a {listing(sorted(types), 'or')}", help, fails=False)
+        if types
+        else None
+    )

@@ -12,7 +12,9 @@ from dralint.source.manifest import Manifest
 from dralint.source.scalars import span_inside
 
 
-def fault(rule: str, manifest: Manifest, selector: Selector, at: Expr | int | None, message: str, advice: Advice) -> Problem:
+def fault(
+    rule: str, manifest: Manifest, selector: Selector, at: Expr | int | None, message: str, advice: Advice
+) -> Problem:
     span = span_inside(selector.node, *extent(at, selector.program.text))
     fix = Fix(f"write {advice.change[2]}", (rewrite(selector.node, *advice.change),)) if advice.change else None
     return Problem(rule, span, message, advice.help, manifest, fix=fix)

@@ -22,14 +22,21 @@ def pods_that_fail_to_share(view: View, link: Link) -> int:
     if not claim or claim.kind != TEMPLATE or claim.generated or not sharing_sign(claim):
         return 0
     profiles = [view.profile(option) for option in claim.options]
-    if any(option.admin or option.capacity_nodes for option in claim.options) or any(p and not p.shareable for p in profiles):
+    if any(option.admin or option.capacity_nodes for option in claim.options) or any(
+        p and not p.shareable for p in profiles
+    ):
         return 0
     if view.world.inventory.has_shareable_devices({profile.driver if profile else "" for profile in profiles}):
         return 0
 
     def could_share(each: Link) -> bool:
         pod = each.workload
-        return pod.whole and not pod.in_pod_group and not pod.needs.keeps_off(pod.needs) and len(pod.users_of(each.entry)) < 2
+        return (
+            pod.whole
+            and not pod.in_pod_group
+            and not pod.needs.keeps_off(pod.needs)
+            and len(pod.users_of(each.entry)) < 2
+        )
 
     pods = sum(each.workload.pods or 0 for each in view.fellow_users(link) if could_share(each))
     return pods if pods > 1 and link.workload.pods and could_share(link) else 0

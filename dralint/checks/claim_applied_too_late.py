@@ -11,14 +11,24 @@ from dralint.source.manifest import Manifest
 from dralint.source.nodes import Node
 from dralint.source.scalars import as_string
 
-_ARGO_HOOK, _WAVE, _HELM_HOOK, _WEIGHT = "argocd.argoproj.io/hook", "argocd.argoproj.io/sync-wave", "helm.sh/hook", "helm.sh/hook-weight"
+_ARGO_HOOK, _WAVE, _HELM_HOOK, _WEIGHT = (
+    "argocd.argoproj.io/hook",
+    "argocd.argoproj.io/sync-wave",
+    "helm.sh/hook",
+    "helm.sh/hook-weight",
+)
 _PHASES = {"PreSync": -1, "Sync": 0, "PostSync": 1, "pre-install": -1, "post-install": 1}
 
 
 def check(view: View) -> Iterator[Problem]:
     for link in view.links:
         workload, claim = link.workload, link.claim
-        if not claim or workload.pods == 0 or workload.manifest.kind == "CronJob" or not _together(view, link.claims[0].manifest):
+        if (
+            not claim
+            or workload.pods == 0
+            or workload.manifest.kind == "CronJob"
+            or not _together(view, link.claims[0].manifest)
+        ):
             continue
         pod_turn, claim_turn = _turn(workload.manifest), _turn(claim.manifest)
         if pod_turn is None or claim_turn is None or claim_turn <= pod_turn:

@@ -50,14 +50,22 @@ def _left_out(view: View, link: Link, problem: Problem) -> bool:
         if claim.kind == kind and not view.bundle.could_join(bundle):
             where = shown_path(claim.name_node.source.path)
             stray = bundle.origin == "file"
-            problem.help = f"add {where} to a kustomization's resources" if stray else f"only {bundle.label} has it; include it here too"
+            problem.help = (
+                f"add {where} to a kustomization's resources"
+                if stray
+                else f"only {bundle.label} has it; include it here too"
+            )
             problem.related = (Related(claim.name_node.span, "defined here, but not applied together with it"),)
             return True
     for document in view.world.discovery.unapplied:
         folder = os.path.dirname(document.source.path)
         for node in objects_in(document.roots):
             pattern = node.at("metadata", "name")
-            if node.get("kind").value == kind and could_become(pattern.written, name) and folder not in view.bundle.components:
+            if (
+                node.get("kind").value == kind
+                and could_become(pattern.written, name)
+                and folder not in view.bundle.components
+            ):
                 problem.help = f"the component {shown_path(folder)} could define it, but is not included here"
                 problem.related = (Related(pattern.span, "in a component that is not included"),)
                 return True
@@ -72,12 +80,16 @@ def _misspelt(view: View, link: Link, problem: Problem) -> bool:
         meant = own[0].name
     if meant is None:
         near = [claim for found in linker.by_name.values() for _, claim in found] + view.world.inventory.claims
-        fitting = [c for c in near if c.kind == link.entry.kind and same_namespace(c.namespace, link.workload.namespace)]
+        fitting = [
+            c for c in near if c.kind == link.entry.kind and same_namespace(c.namespace, link.workload.namespace)
+        ]
         meant = closest(reference.written, {claim.name for claim in fitting})
         own = [claim for _, claim in linker.visible(view.bundle, meant or "")]
         if meant is None or not (own or view.world.inventory.claims_named(meant)):
             return False
     problem.help = f"did you mean {quote(meant)}?"
-    problem.related = tuple(Related(c.name_node.span, f"this is named {quote(meant)}") for c in own if c.name == meant)[:1]
+    problem.related = tuple(Related(c.name_node.span, f"this is named {quote(meant)}") for c in own if c.name == meant)[
+        :1
+    ]
     problem.fix = Fix(f"name {quote(meant)}", (set_value(reference, meant),))
     return True

@@ -13,7 +13,11 @@ def check(view: View) -> Iterator[Problem]:
         if link.status != "other-namespace":
             continue
         found, here = link.claims[0], quote(link.workload.namespace)
-        sharing = "" if found.kind == TEMPLATE else "; namespaces share a device by a claim each, on a driver with consumable capacity"
+        sharing = (
+            ""
+            if found.kind == TEMPLATE
+            else "; namespaces share a device by a claim each, on a driver with consumable capacity"
+        )
         yield Problem(
             "cross-namespace-claim",
             link.entry.reference.span,

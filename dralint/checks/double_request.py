@@ -13,7 +13,9 @@ def check(view: View) -> Iterator[Problem]:
             legacy = view.world.drivers.legacy(limit.resource)
             if legacy is None or limit.amount is None:
                 continue
-            link = next((each for each in view.links_of(workload) if legacy.profile in view.profiles_taking(each)), None)
+            link = next(
+                (each for each in view.links_of(workload) if legacy.profile in view.profiles_taking(each)), None
+            )
             if link is None:
                 continue
             attached = any(user is container for user in workload.users_of(link.entry))

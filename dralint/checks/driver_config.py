@@ -35,7 +35,12 @@ def _judge(view: View, config: Parameters, options: list[Option]) -> Iterator[Pr
     profile = drivers.by_name.get(driver)
     if served and all(served) and profile not in served:
         right = [each.driver for each in served if each]
-        if profile or driver in drivers.by_class or closest(driver, right) or any(r.endswith(f".{driver}") for r in right):
+        if (
+            profile
+            or driver in drivers.by_class
+            or closest(driver, right)
+            or any(r.endswith(f".{driver}") for r in right)
+        ):
             message = f"these parameters are ignored: the devices come from {listing(right)}, not from {driver}"
             yield _problem(config.driver, message, f"write driver: {right[0]}", right[0], "warning")
     elif profile and profile.parameters:
@@ -47,7 +52,11 @@ def _against_schema(profile: Profile, config: Parameters, options: list[Option])
     schema = profile.parameters.get(kind.written, profile.parameters.get(""))
     if schema is None:
         if not kind.unknown:
-            message = f"{profile.driver} has no parameters of kind {quote(kind.written)}" if kind.present else "parameters need a kind"
+            message = (
+                f"{profile.driver} has no parameters of kind {quote(kind.written)}"
+                if kind.present
+                else "parameters need a kind"
+            )
             help = suggest(kind.written, profile.parameters, f"use {quoted(profile.parameters, 'or')}")
             yield _problem(kind if kind.present else values, message, help, closest(kind.written, profile.parameters))
         return
@@ -61,4 +70,10 @@ def _against_schema(profile: Profile, config: Parameters, options: list[Option])
     for misfit in shapes.misfits(values, schema, title=kind.written or "parameters"):
         parent, meant = misfit.parent, misfit.meant
         fix = Fix(f"rename it to {meant}", (rename(parent, misfit.unknown_key, meant),)) if parent and meant else None
-        yield Problem("driver-config", misfit.span, f"{profile.driver} refuses its parameters: {misfit.message}", misfit.help, fix=fix)
+        yield Problem(
+            "driver-config",
+            misfit.span,
+            f"{profile.driver} refuses its parameters: {misfit.message}",
+            misfit.help,
+            fix=fix,
+        )

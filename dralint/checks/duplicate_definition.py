@@ -16,7 +16,11 @@ def check(view: View) -> Iterator[Problem]:
         namespace = manifest.node.at("metadata", "namespace").written if manifest.namespaced else ""
         key = kind, namespace, name.written
         if name.text and manifest.name and key in first and not manifest.partial:
-            outcome = "the second replaces the first or is refused" if view.bundle.origin in ("file", "helm") else "the build fails"
+            outcome = (
+                "the second replaces the first or is refused"
+                if view.bundle.origin in ("file", "helm")
+                else "the build fails"
+            )
             yield Problem(
                 "duplicate-definition",
                 name.span,

@@ -21,7 +21,11 @@ def check(view: View) -> Iterator[Problem]:
     for claim in view.claims if earlier else ():
         if not earlier or claim.generated or not claim.sound or _is_recreated(view, claim):
             continue
-        same = [(b, old) for b, old in earlier.linker.by_name.get(claim.name, ()) if (old.kind, old.namespace) == (claim.kind, claim.namespace)]
+        same = [
+            (b, old)
+            for b, old in earlier.linker.by_name.get(claim.name, ())
+            if (old.kind, old.namespace) == (claim.kind, claim.namespace)
+        ]
         here = [old for bundle, old in same if (bundle.path, bundle.label) == (view.bundle.path, view.bundle.label)]
         # In a file that moved, it is the same object only if there is no other that it could be.
         moved = len(same) == len(view.world.linker.by_name[claim.name]) == 1 if not claim.name_node.unknown else False

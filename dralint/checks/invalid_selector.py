@@ -14,7 +14,9 @@ def check(view: View) -> Iterator[Problem]:
     for manifest, selector in view.contents.selectors:
         if error := selector.program.error:
             message = f"the selector is refused: {error.message}"
-            problem = fault("invalid-selector", manifest, selector, error.at, message, advise(error, selector.program.text))
+            problem = fault(
+                "invalid-selector", manifest, selector, error.at, message, advise(error, selector.program.text)
+            )
             if error.code == "cost" and view.world.target.minor > _COST_CONFIRMED_UP_TO:
                 problem.severity = "warning"
             yield problem

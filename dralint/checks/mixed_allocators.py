@@ -19,7 +19,9 @@ def check(view: View) -> Iterator[Problem]:
             if any(legacy.profile in view.profiles_taking(link) for link in view.links_of(workload)):
                 continue  # double-request
             claimants = world.once("claimants", lambda: _claimants(world)).get((nodes, legacy.profile), ())
-            rivals = (link for other, link in claimants if view.joins(other) and link.workload.identity != workload.identity)
+            rivals = (
+                link for other, link in claimants if view.joins(other) and link.workload.identity != workload.identity
+            )
             if rival := next(rivals, None):
                 yield Problem(
                     "mixed-allocators",
@@ -37,7 +39,9 @@ def _nodes(workload: Workload) -> str:
     needs = workload.needs
     if not workload.placement_known:
         return ""
-    return needs.host or (repr((sorted(needs.node_selector.items()), needs.affinity)) if needs.node_selector or needs.affinity else "")
+    return needs.host or (
+        repr((sorted(needs.node_selector.items()), needs.affinity)) if needs.node_selector or needs.affinity else ""
+    )
 
 
 def _claimants(world: World) -> dict[tuple[str, Profile], list[tuple[View, Link]]]:

@@ -46,12 +46,19 @@ def _quotas(view: View, namespace: str | None) -> list[Manifest]:
     live = [as_manifest(item) for item in view.world.inventory.of_kind("ResourceQuota")] if namespace else []
     own = view.contents.others.get("ResourceQuota", [])
     by_name = {each.name: each for each in [*live, *written, *own] if each.namespace == namespace}
-    return [each for each in by_name.values() if not each.node.select("spec.scopes.*") and not each.node.at("spec", "scopeSelector").present]
+    return [
+        each
+        for each in by_name.values()
+        if not each.node.select("spec.scopes.*") and not each.node.at("spec", "scopeSelector").present
+    ]
 
 
 def _cost(charge: Charge, key: str) -> int:
     claim: Claim = charge.claim
     if key == _CLAIM_COUNT:
         return charge.copies
-    counts = ([o.count or MOST_DEVICES for o in request.options if o.class_name == key.removesuffix(_SUFFIX)] for request in claim.requests)
+    counts = (
+        [o.count or MOST_DEVICES for o in request.options if o.class_name == key.removesuffix(_SUFFIX)]
+        for request in claim.requests
+    )
     return charge.copies * sum(max(each, default=0) for each in counts)

@@ -15,7 +15,9 @@ def check(view: View) -> Iterator[Problem]:
             continue
         if any(not pod.whole or not pod.sound or pod.undeclared for pod in pods) or view.hides_claims(workload):
             continue
-        needy = [all((p := view.profile(o)) and p.needs_container for o in request.options) for request in claim.requests]
+        needy = [
+            all((p := view.profile(o)) and p.needs_container for o in request.options) for request in claim.requests
+        ]
         if not any(needy):
             continue
         main = [container for container in workload.containers if not container.init]

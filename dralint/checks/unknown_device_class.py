@@ -35,7 +35,9 @@ def check(view: View) -> Iterator[Problem]:
                 f"{'the cluster has no' if live else 'there is no known'} DeviceClass {quote(name)}",
                 help,
                 claim.manifest,
-                fix=Fix(f"name {quote(meant)}", (set_value(option.class_node, meant),)) if meant and not renamed else None,
+                fix=Fix(f"name {quote(meant)}", (set_value(option.class_node, meant),))
+                if meant and not renamed
+                else None,
                 severity="" if live else "warning",
             )
 

@@ -24,6 +24,8 @@ def check(view: View) -> Iterator[Problem]:
                     f"{claim.title} has no request {quote(asked)}, so {container.title} gets no device from it",
                     f"did you mean {quote(meant)}?" if meant else f"it has {quoted(requests) or 'none'}",
                     link.workload.manifest,
-                    tuple(Related(r.node.get("name").span, f"the claim has {quote(r.name)}") for r in claim.requests[:3]),
+                    tuple(
+                        Related(r.node.get("name").span, f"the claim has {quote(r.name)}") for r in claim.requests[:3]
+                    ),
                     Fix(f"name {quote(meant)}", (set_value(use.request, meant),)) if meant else None,
                 )

@@ -12,6 +12,7 @@ from dralint.source.text import Source, Span
 from dralint.words import shown_path
 
 STDIN = "-"
+_FREE_TEXT = ("expression", "message", "help", "description", "pattern", "selector")
 
 
 def fail(span: Span, message: str, help: str = "") -> DralintError:
@@ -52,7 +53,7 @@ def read_validated(path: str, what: str, definition: str) -> Node:
     for key, child in node.walk():
         if not key and not child.present:
             raise fail(child.span, "a list item is empty")
-        if child.unknown and key not in ("expression", "message", "help", "description", "pattern", "selector"):
+        if child.unknown and definition != "baseline" and key not in _FREE_TEXT:
             raise fail(child.span, f"the {what} takes no placeholders")
     root = data.table("config")
     for misfit in shapes.misfits(node, root["$defs"][definition], root, f"the {what}"):

@@ -16,7 +16,9 @@ def in_values(verdict: Verdict, values: Node) -> list[Workload]:
     if values.written:
         values = next(iter(parse_inline(values) or ()), ABSENT)
     spec = verdict.manifest.node.get("spec")
-    patches = [root for node in spec.select("postRenderers.*.kustomize.patches.*.patch") for root in parse_inline(node) or ()]
+    patches = [
+        root for node in spec.select("postRenderers.*.kustomize.patches.*.patch") for root in parse_inline(node) or ()
+    ]
     charts = [node for node in [values, *values.children] if node.select("controllers.*.containers")]
     found = [workload for chart in charts for workload in _app_template(verdict, chart)]
     if not charts:
@@ -65,7 +67,9 @@ def _app_template(verdict: Verdict, values: Node) -> list[Workload]:
         workload.part = name if len(values.get("controllers").fields) > 1 else ""
         workload.per_node = kind == "daemonset"
         workload.pods = None if workload.per_node else replicas.integer if replicas.present else 1
-        workload.labels, workload.assembled = spec.get("labels"), True
+        workload.labels = spec.get("labels")
+        if own.get("resourceClaims").present or not workload.entries:
+            workload.entries_home = controller, ("pod", "resourceClaims")
         if not own.get("resourceClaims").present:
             workload.siblings = inheriting
             inheriting.append(workload)
@@ -82,5 +86,7 @@ def _containers(controller: Node, key: str) -> Iterator[Container]:
         if _is_enabled(node):
             own = node.get("resources")
             if default.is_map and (merges or not own.present):
-                node = node.with_field("resources", (own if own.is_map else default).with_value(default.fields | own.fields))
+                node = node.with_field(
+                    "resources", (own if own.is_map else default).with_value(default.fields | own.fields)
+                )
             yield read_container(node, name, init)

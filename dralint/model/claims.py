@@ -182,7 +182,9 @@ def _request(node: Node, target: Target) -> Request:
 def _constraint(node: Node) -> Constraint:
     match = node.get("matchAttribute")
     requests = tuple(item.written for item in node.get("requests").items)
-    return Constraint(match if match.present else node.fields.get("distinctAttribute", ABSENT), not match.present, requests)
+    return Constraint(
+        match if match.present else node.fields.get("distinctAttribute", ABSENT), not match.present, requests
+    )
 
 
 def _parameters(owner: Node) -> list[Parameters]:

@@ -11,7 +11,7 @@ from dralint.kube.release import Target
 from dralint.model import charts, podspecs
 from dralint.model.claims import CLAIM, TEMPLATE, Claim, DeviceClass, Selector, read_claim, read_selectors
 from dralint.model.workloads import Workload
-from dralint.problems import Problem
+from dralint.problems import Problem, crash
 from dralint.source.manifest import DRA_GROUP, Manifest
 from dralint.source.nodes import wrap
 from dralint.source.parser import Document, Repeat
@@ -29,7 +29,11 @@ class CustomResources:
 
     def of(self, manifest: Manifest) -> list[dict[str, Any]]:
         for descriptions in (self._added, self._bundled):
-            found = [d for d in descriptions if d["kind"] == manifest.kind and d.get("group", manifest.group) == manifest.group]
+            found = [
+                d
+                for d in descriptions
+                if d["kind"] == manifest.kind and d.get("group", manifest.group) == manifest.group
+            ]
             if found:
                 return found
         return []
@@ -41,7 +45,9 @@ class CustomResources:
 
 def _losses(document: Document, manifests: list[Manifest]) -> Iterator[tuple[Repeat, Manifest | None]]:
     for repeat in document.repeats:
-        inside = (m for m in manifests if m.node.source is document.source and m.node.start <= repeat.kept.start <= m.node.end)
+        inside = (
+            m for m in manifests if m.node.source is document.source and m.node.start <= repeat.kept.start <= m.node.end
+        )
         manifest = next(inside, None)
         keys = {repeat.key, *(key for key, _ in repeat.dropped.walk())}
         of_claim = manifest and manifest.group == DRA_GROUP and repeat.kept.start >= manifest.node.get("spec").key_start
@@ -67,12 +73,15 @@ class Contents:
         self.refusals: list[Problem] = []
         for manifest in bundle.manifests:
             verdict = Verdict(manifest, target)
-            if (kind := versions.dra_kind(manifest)) is not None:
-                self._read_dra(verdict, kind)
-            elif manifest.kind in ("Namespace", "ResourceQuota"):
-                self.others.setdefault(manifest.kind, []).append(manifest)
-            elif manifest.kind not in _NO_PODS:
-                self._read_pods(verdict, custom)
+            try:
+                if (kind := versions.dra_kind(manifest)) is not None:
+                    self._read_dra(verdict, kind)
+                elif manifest.kind in ("Namespace", "ResourceQuota"):
+                    self.others.setdefault(manifest.kind, []).append(manifest)
+                elif manifest.kind not in _NO_PODS:
+                    self._read_pods(verdict, custom)
+            except Exception as error:
+                verdict.problems.append(crash("admission", error, manifest))
             self.refusals += verdict.problems
         self.losses = [loss for document in bundle.documents.values() for loss in _losses(document, bundle.manifests)]
         """Repeated keys that drop something about devices, each with its object."""

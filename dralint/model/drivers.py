@@ -44,7 +44,10 @@ class Legacy(NamedTuple):
 
 class Drivers:
     def __init__(self, added: Iterable[dict[str, Any]] = ()) -> None:
-        facts = {each["driver"]: each for each in (data.table(f"drivers/{name}") for name in data.names("schemas/drivers", ".json"))}
+        facts = {
+            each["driver"]: each
+            for each in (data.table(f"drivers/{name}") for name in data.names("schemas/drivers", ".json"))
+        }
         for each in added:
             facts[each["driver"]] = {**facts.get(each["driver"], {}), **each}
         self.by_name = {name: Profile(each) for name, each in facts.items()}
@@ -57,14 +60,11 @@ class Drivers:
                     before, star, after = entry["name"].partition("*")
                     part = resource[len(before) : len(resource) - len(after)]
                     selector = entry.get("selector")
-                    return Legacy(profile, entry.get("class"), selector.replace("*", part) if selector and star else selector)
+                    return Legacy(
+                        profile, entry.get("class"), selector.replace("*", part) if selector and star else selector
+                    )
         return None
 
-    def legacy_words(self) -> list[str]:
-        """Text that a file must hold to name a legacy resource. The slash is left out, as a JSON patch escapes it."""
-        domains = {re.split(r"[/*?]", entry["name"])[0] for profile in self.by_name.values() for entry in profile.legacy}
-        return sorted(domain for domain in domains if not any(other != domain and other in domain for other in domains))
-
-    def legacy_pattern(self) -> str:
-        names = [re.split(r"[*?]", entry["name"])[0] for profile in self.by_name.values() for entry in profile.legacy]
-        return "|".join(re.escape(name).replace("/", r"(?:\\?/|~1)") for name in names)
+    def legacy_names(self) -> list[str]:
+        """How each legacy resource's name begins."""
+        return [re.split(r"[*?]", entry["name"])[0] for profile in self.by_name.values() for entry in profile.legacy]

@@ -29,7 +29,19 @@ class Pool:
 
 
 class Device:
-    __slots__ = ("body", "capacity", "cel", "consumes", "index", "name", "node", "node_selector", "pool", "shareable", "taints")
+    __slots__ = (
+        "body",
+        "capacity",
+        "cel",
+        "consumes",
+        "index",
+        "name",
+        "node",
+        "node_selector",
+        "pool",
+        "shareable",
+        "taints",
+    )
 
     def __init__(self, pool: Pool, entry: Json, slice_spec: Json) -> None:
         self.body = body = mapping(entry.get("basic")) or entry
@@ -60,7 +72,9 @@ class Device:
         """The values that a constraint compares: typed, and versions as text."""
         domain, _, name = full_name.partition("/")
         value = mapping(self.cel["attributes"].get(domain)).get(name)  # type: ignore[attr-defined]
-        return None if value is None else frozenset((type(v), str(v)) for v in (value if type(value) is list else [value]))
+        return (
+            None if value is None else frozenset((type(v), str(v)) for v in (value if type(value) is list else [value]))
+        )
 
     def policy(self, capacity: str) -> Json:
         return mapping(dig(self.body, "capacity", capacity, "requestPolicy"))
@@ -121,7 +135,9 @@ def _whole(value: Any) -> int:
 def _pool(driver: str, name: str, specs: list[Json]) -> Pool:
     newest = max(_whole(dig(spec, "pool", "generation")) for spec in specs)
     specs = [spec for spec in specs if _whole(dig(spec, "pool", "generation")) == newest]
-    pool = Pool(driver, name, complete=len(specs) == (_whole(dig(specs[0], "pool", "resourceSliceCount")) or len(specs)))
+    pool = Pool(
+        driver, name, complete=len(specs) == (_whole(dig(specs[0], "pool", "resourceSliceCount")) or len(specs))
+    )
     for spec in specs:
         pool.devices += [Device(pool, entry, spec) for entry in mappings(spec.get("devices"))]
         pool.counters.update(_counters(spec.get("sharedCounters"), "name"))

@@ -85,7 +85,9 @@ class Linker:
                 self.own.setdefault((each.bundle, claim.name), []).append((each.bundle, claim))
 
     def visible(self, bundle: Bundle, name: str) -> list[tuple[Bundle, Claim]]:
-        return [(other, claim) for other, claim in self.by_name.get(name, ()) if other is bundle or bundle.could_join(other)]
+        return [
+            (other, claim) for other, claim in self.by_name.get(name, ()) if other is bundle or bundle.could_join(other)
+        ]
 
     def link(self, bundle: Bundle, workload: Workload, entry: Entry) -> Link:
         name, namespace = entry.reference.text, workload.namespace
@@ -95,7 +97,9 @@ class Linker:
         if fitting := fitting or _serves(self.visible(bundle, name), entry, namespace):
             return Link(workload, entry, "found", [fitting[0][1]] if len(fitting) == 1 else nearest(bundle, fitting))
         live = self.inventory.claims_named(name)
-        if found := [claim for claim in live if claim.kind == entry.kind and same_namespace(claim.namespace, namespace)]:
+        if found := [
+            claim for claim in live if claim.kind == entry.kind and same_namespace(claim.namespace, namespace)
+        ]:
             return Link(workload, entry, "found", found)
         if not workload.sound or workload.chart_may_define or self._could_exist(bundle, entry, namespace):
             return Link(workload, entry, "unknown")

@@ -87,7 +87,8 @@ class Needs:
             "pod affinity": dig(spec, "affinity", "podAffinity", _REQUIRED),
             "anti-affinity other than by hostname": len(self.avoids) < len(self._anti_affinity),
             "topology spread": any(
-                each.get("whenUnsatisfiable") == "DoNotSchedule" for each in mappings(spec.get("topologySpreadConstraints"))
+                each.get("whenUnsatisfiable") == "DoNotSchedule"
+                for each in mappings(spec.get("topologySpreadConstraints"))
             ),
             "host ports": any(port.get("hostPort") or spec.get("hostNetwork") for port in ports),
             "scheduling gates": spec.get("schedulingGates"),

@@ -68,6 +68,7 @@ def _pod(verdict: Verdict, spec: Node, chain: Chain) -> Workload:
     workload = make(verdict, spec, spec.get("resourceClaims"), containers)
     workload.labels = chain[-1][1].at("metadata", "labels") if chain else ABSENT
     workload.pods = _count(chain)
+    workload.entries_home = spec, ("resourceClaims",)
     workload.suspended = any(node.get("suspend").value is True for _, node in chain)
     return workload
 

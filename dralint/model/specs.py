@@ -40,7 +40,9 @@ def _differs(old: Node, new: Node, parent: Node, mode: str) -> Node | None:
         before, after = _fields(old, mode == "verbatim"), _fields(new, mode == "verbatim")
         for key in {**after, **before}:
             inner = mode or {"parameters": "verbatim", "capacity": "amounts"}.get(key, "")
-            if found := _differs(before.get(key, ABSENT), after.get(key, ABSENT), new.get(key) if new.get(key).present else here, inner):
+            if found := _differs(
+                before.get(key, ABSENT), after.get(key, ABSENT), new.get(key) if new.get(key).present else here, inner
+            ):
                 return found
         return None
     same = quantity.of(old.value) == quantity.of(new.value) if mode == "amounts" else old.plain() == new.plain()

@@ -37,7 +37,11 @@ def workloads_in(view: View, namespace: str | None) -> list[tuple[View, Workload
     chosen = {workload.identity: workload for workload in view.workloads}
     joined, folders = {view}, set(view.bundle.folders)
     for other, workload in everyone:
-        if other not in joined and view.joins(other) and (other.bundle.cluster or folders.isdisjoint(other.bundle.folders)):
+        if (
+            other not in joined
+            and view.joins(other)
+            and (other.bundle.cluster or folders.isdisjoint(other.bundle.folders))
+        ):
             joined.add(other)
             folders |= other.bundle.folders
         if other in joined:

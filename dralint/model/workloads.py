@@ -101,8 +101,8 @@ class Workload:
         """The containers are all known, and so are the claims that each uses."""
         self.is_pod_spec = True
         """`spec` has a pod's layout, so that it can be scheduled as one."""
-        self.assembled = False
-        """`spec` is put together from several places, so no field can be added to it."""
+        self.entries_home: tuple[Node, tuple[str, ...]] | None = None
+        """A mapping and the path from it to the list where an entry can be added."""
         self.in_values = False
         """It was found in the values of a chart whose layout is unknown."""
         self.chart_may_define = False

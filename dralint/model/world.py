@@ -93,13 +93,29 @@ class World:
             return True
         return any(mentions(source.text, claim.name) for source in self.discovery.unread)
 
+    @cached_property
+    def _readers(self) -> dict[str, list[Bundle]]:
+        found: dict[str, list[Bundle]] = {}
+        for view in self.views:
+            for path in view.bundle.documents:
+                found.setdefault(path, []).append(view.bundle)
+        return found
+
+    def readers(self, path: str) -> list[Bundle]:
+        """The bundles that are built from a file."""
+        return self._readers.get(path, [])
+
     def class_might_exist(self, name: str) -> bool:
         """Whether the files or the configuration give a class of this name to some cluster."""
         if name in self.classes or any(fnmatchcase(name, each) for each in self.config.external.get("classes", ())):
             return True
-        if any(found[0][1].manifest.name_node.unknown and could_become(each, name) for each, found in self.classes.items()):
+        if any(
+            found[0][1].manifest.name_node.unknown and could_become(each, name) for each, found in self.classes.items()
+        ):
             return True
-        return any("kind: DeviceClass" in source.text and mentions(source.text, name) for source in self.discovery.unread)
+        return any(
+            "kind: DeviceClass" in source.text and mentions(source.text, name) for source in self.discovery.unread
+        )
 
 
 class View:

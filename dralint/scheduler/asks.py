@@ -55,7 +55,9 @@ def prepare(cluster: Cluster, group: Group, wanted: Wanted) -> Prepared:
         found = group.find_class(option.class_name or "")
         if found is None:
             if not cluster.inventory.has("DeviceClass", "ResourceSlice"):
-                raise Stuck("no-driver", "the cluster has no DeviceClass and no ResourceSlice: no DRA driver runs", wanted.entry)
+                raise Stuck(
+                    "no-driver", "the cluster has no DeviceClass and no ResourceSlice: no DRA driver runs", wanted.entry
+                )
             raise Stuck("no-such-class", f"there is no DeviceClass {quote(option.class_name)}", wanted.entry)
         for selector in option.selectors:
             if selector.program.error:
@@ -73,4 +75,6 @@ def prepare(cluster: Cluster, group: Group, wanted: Wanted) -> Prepared:
 def failed_on(device: Device, failure: Failure, entry: str) -> Stuck:
     if isinstance(failure.error, Undecided):
         return Stuck("undecided", f"a selector cannot be evaluated: {failure.error}", entry)
-    return Stuck("selector-fails", f"a selector fails on {device.pool.name}/{device.name}: {failure.error.message}", entry)
+    return Stuck(
+        "selector-fails", f"a selector fails on {device.pool.name}/{device.name}: {failure.error.message}", entry
+    )

@@ -60,7 +60,11 @@ class Attempt:
         """Equal for pods that the scheduler cannot tell apart."""
 
     def _for_resource(self, name: str) -> Prepared:
-        request = {"name": name, "deviceClassName": self.state.backed[name], "count": _devices_wanted(self.group.needs, name)}
+        request = {
+            "name": name,
+            "deviceClassName": self.state.backed[name],
+            "count": _devices_wanted(self.group.needs, name),
+        }
         spec = wrap({"devices": {"requests": [request]}})
         claim = Claim(Manifest(ABSENT), CLAIM, wrap(name), spec, self.state.cluster.target)
         return prepare(self.state.cluster, self.group, Wanted(name, claim, None))

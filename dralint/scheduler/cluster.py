@@ -49,7 +49,12 @@ class Verdicts:
 
     @cached_property
     def failing(self) -> list[Device]:
-        return [d for kind, verdict in zip(self._kinds, self._verdicts, strict=True) if type(verdict) is Failure for d in kind]
+        return [
+            d
+            for kind, verdict in zip(self._kinds, self._verdicts, strict=True)
+            if type(verdict) is Failure
+            for d in kind
+        ]
 
 
 class Cluster:

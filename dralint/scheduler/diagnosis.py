@@ -40,7 +40,7 @@ class Diagnosis:
     def _tied_down(self, attempt: Attempt, admitting: list[Machine], daemon: bool) -> Reason | None:
         """A shared claim is allocated already, and the pod must go where its devices are."""
         entry, allocation = attempt.allocated[0]
-        reached = (attempt.only(allocation.node) if allocation.node and not daemon else admitting)
+        reached = attempt.only(allocation.node) if allocation.node and not daemon else admitting
         refusals = [attempt.refusal(node) for node in reached if attempt.reaches(node)]
         if None in refusals:
             return None
@@ -59,7 +59,9 @@ class Diagnosis:
             for request in claim.requests:
                 if all(funnel.first_empty(funnel.stages(self.cluster, ask)) for ask in request):
                     return self._unmatched(request[-1], claim.wanted.entry)
-        if home := next((node for node in admitting if attempt.reaches(node) and _has_devices(attempt, node, True)), None):
+        if home := next(
+            (node for node in admitting if attempt.reaches(node) and _has_devices(attempt, node, True)), None
+        ):
             return self._taken(attempt, home, admitting)
         for node in () if daemon else self.cluster.hardware.nodes:
             if (refusal := nodes.repels(node, attempt.group.needs)) and _has_devices(attempt, node, idle=True):
@@ -107,7 +109,9 @@ class Diagnosis:
             return Reason("node-repels", "no node admits the pod")
         claim = next((each for each in claims if not self.fits([each], admitting, Ledger())), None)
         if claim is None:
-            return Reason("not-enough", "no single node has the devices for all of the pod's claims", claims[-1].wanted.entry)
+            return Reason(
+                "not-enough", "no single node has the devices for all of the pod's claims", claims[-1].wanted.entry
+            )
         entry = claim.wanted.entry
         if claim.constraints and self.fits([claim._replace(constraints=[])], admitting, Ledger()):
             attributes = listing(each.node.written for each in claim.constraints)
@@ -117,7 +121,9 @@ class Diagnosis:
         where = f"node {admitting[0].name} has" if daemon else "no node has more than"
         if most >= least:
             return Reason("not-enough", f"no node can give all that {quote(entry)} asks for at once", entry)
-        return Reason("not-enough", f"{quote(entry)} needs {count(least, 'device')} on one node, and {where} {most}", entry)
+        return Reason(
+            "not-enough", f"{quote(entry)} needs {count(least, 'device')} on one node, and {where} {most}", entry
+        )
 
 
 def _quietly(state: State, ledger: Ledger, node: Machine, claims: list[Prepared]) -> bool:

@@ -74,7 +74,9 @@ def _evidence(clause: Expr, program: Program, devices: list[Device]) -> str:
     inside = set(clause.walk())
     facts = []
     for access in program.accesses:
-        if access.expr not in inside or (len(access.path) < 3 and access.path[:1] in ((), ("attributes",), ("capacity",))):
+        if access.expr not in inside or (
+            len(access.path) < 3 and access.path[:1] in ((), ("attributes",), ("capacity",))
+        ):
             continue
         seen = list({repr(value): value for value in (published(d.cel, access.path) for d in devices)}.values())
         known = [value for value in seen if value is not None]

@@ -40,7 +40,9 @@ class Allocation:
     def reaches(self, node: Machine) -> bool:
         if self.node:
             return self.node == node.name
-        selected = self.node_selector is None or node.assumed or matches_node(self.node_selector, node.name, node.labels)
+        selected = (
+            self.node_selector is None or node.assumed or matches_node(self.node_selector, node.name, node.labels)
+        )
         return selected and all(pick.device.reaches(node) for pick in self.picks)
 
 

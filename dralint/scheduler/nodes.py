@@ -20,7 +20,9 @@ def untolerated(taints: Iterable[Json], tolerations: list[Any]) -> Json | None:
         return (
             toleration.get("effect") in (None, "", taint.get("effect"))
             and toleration.get("key") in (None, "", taint.get("key"))
-            and (toleration.get("operator") == "Exists" or (toleration.get("value") or "") == (taint.get("value") or ""))
+            and (
+                toleration.get("operator") == "Exists" or (toleration.get("value") or "") == (taint.get("value") or "")
+            )
         )
 
     return next((taint for taint in taints if not any(tolerates(mapping(t), taint) for t in tolerations)), None)
@@ -44,7 +46,9 @@ def repels(node: Machine, needs: Needs, daemon: bool = False) -> Reason | None:
     taint = untolerated([_CORDON] * node.cordoned + node.taints, needs.tolerations + extra)
     if taint is None or needs.node_name:
         return None
-    return reason("is cordoned" if taint is _CORDON else f"has the taint {taint.get('key')}, which is not tolerated", "")
+    return reason(
+        "is cordoned" if taint is _CORDON else f"has the taint {taint.get('key')}, which is not tolerated", ""
+    )
 
 
 class Occupancy:
@@ -79,7 +83,11 @@ class Occupancy:
         if room < 1:
             free = max(node.allocatable.get(resource, 0) - self.used(node, resource), 0)
             has = f"has {quantity.show(free)} {resource} free and the pod needs {quantity.show(needs.resources[resource])}"
-            return Reason("node-too-small", f"node {node.name} {'takes no more pods' if resource == 'pods' else has}", field=resource)
+            return Reason(
+                "node-too-small",
+                f"node {node.name} {'takes no more pods' if resource == 'pods' else has}",
+                field=resource,
+            )
         could_clash = (needs.avoids or self.has_anti_affinity) and HOSTNAME in node.labels
         if could_clash and any(needs.keeps_off(other) for other in self._pods.get(node, ())):
             return Reason("node-repels", f"anti-affinity keeps the pod off node {node.name}", field="affinity")

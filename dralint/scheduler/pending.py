@@ -77,13 +77,19 @@ class Explainer:
             cause, message = self._bound(steps, needs.node_name, f"Pod {namespace}/{name}")
         else:
             node, reason = self.planner.try_one(group)
-            cause, message = reason[:2] if reason else ("schedulable", f"nothing that dralint models keeps it off node {node}")
+            cause, message = (
+                reason[:2] if reason else ("schedulable", f"nothing that dralint models keeps it off node {node}")
+            )
             funnels = self._funnels_of(group)
         return Explanation(namespace, name, phase, needs.node_name, cause, message, steps, funnels, needs.unmodelled)
 
     def _step(self, pod: Json, entry: Json, group: Group) -> Step:
         namespace, entry_name = identity(pod)[0], string(entry.get("name"))
-        made = {s.get("name"): s.get("resourceClaimName") for s in mappings(dig(pod, "status", "resourceClaimStatuses")) if string(s.get("name"))}
+        made = {
+            s.get("name"): s.get("resourceClaimName")
+            for s in mappings(dig(pod, "status", "resourceClaimStatuses"))
+            if string(s.get("name"))
+        }
         name = string(entry.get("resourceClaimName") or made.get(entry_name))
         template = string(entry.get("resourceClaimTemplateName"))
         found = self.inventory.get(CLAIM, namespace, name)
@@ -93,8 +99,12 @@ class Explainer:
             group.wanted.append(Wanted(entry_name, claim, (namespace, name) if found else None))
         elif not group.blocked:
             kind, wanted = (CLAIM, name) if name else (TEMPLATE, template)
-            hint = "" if self.inventory.has(kind) else f"; the inventory has no {kind} at all, so check that it was saved"
-            group.blocked = Reason("no-such-claim", f"there is no {kind} {quote(wanted)} in namespace {namespace}{hint}")
+            hint = (
+                "" if self.inventory.has(kind) else f"; the inventory has no {kind} at all, so check that it was saved"
+            )
+            group.blocked = Reason(
+                "no-such-claim", f"there is no {kind} {quote(wanted)} in namespace {namespace}{hint}"
+            )
         allocation = self.state.shared.get((namespace, name))
         return Step(entry_name, name, bool(found), allocation, bool(allocation and group.title in allocation.users))
 
@@ -108,7 +118,10 @@ class Explainer:
             profiles = [self.drivers.by_name.get(pick.device.pool.driver) for pick in allocation.picks]
             others = [user for user in allocation.users if user != title]
             if others and any(profile and not profile.shareable for profile in profiles):
-                return "not-shareable", f"the device of claim {allocation.title} is not shareable, and {listing(others)} has it too"
+                return (
+                    "not-shareable",
+                    f"the device of claim {allocation.title} is not shareable, and {listing(others)} has it too",
+                )
         return "scheduled", f"the pod has node {node} and its devices; what remains is up to the kubelet and the driver"
 
     def _funnels_of(self, group: Group) -> list[tuple[str, list[Stage]]]:
@@ -120,7 +133,9 @@ class Explainer:
         key = attempt.device_key, tuple(claim.wanted.entry for claim in claims)
         if key not in self._funnels:
             self._funnels[key] = [
-                (f"{claim.wanted.entry}: {ask.option.name}", self._funnel(claim, ask)) for claim in claims for ask in claim.asks
+                (f"{claim.wanted.entry}: {ask.option.name}", self._funnel(claim, ask))
+                for claim in claims
+                for ask in claim.asks
             ]
         return self._funnels[key]
 
@@ -133,5 +148,7 @@ class Explainer:
         if constraints := [each for each in claim.constraints if each.covers(ask.option)]:
             fitting = {node.name for node in cluster.hardware.nodes if self.diagnosis.fits([claim], [node], ledger)}
             kept = [device for device in free if device.node in fitting or (fitting and not device.node)]
-            stages.append(Stage("constraint", f"can meet the constraint on {listing(c.node.written for c in constraints)}", kept))
+            stages.append(
+                Stage("constraint", f"can meet the constraint on {listing(c.node.written for c in constraints)}", kept)
+            )
         return stages

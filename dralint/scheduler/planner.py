@@ -86,7 +86,9 @@ class Planner:
             raise Stuck("pinned", message, attempt.claims[0].wanted.entry)
         for entry, allocation in attempt.allocated:
             if sum(allocation.users.values()) >= _MOST_USERS:
-                raise Stuck("not-shareable", f"at most {_MOST_USERS} pods can share the claim {allocation.title}", entry)
+                raise Stuck(
+                    "not-shareable", f"at most {_MOST_USERS} pods can share the claim {allocation.title}", entry
+                )
         tied = next((allocation.node for _, allocation in attempt.allocated if allocation.node), None)
         if tied and not daemon:
             nodes = attempt.only(tied)

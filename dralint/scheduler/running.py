@@ -73,13 +73,17 @@ def load(state: State, replacing: Iterable[Group] = ()) -> None:
             continue
         picks = []
         for result in mappings(dig(allocated, "devices", "results")):
-            device = devices.get((string(result.get("driver")), string(result.get("pool")), string(result.get("device"))))
+            device = devices.get(
+                (string(result.get("driver")), string(result.get("pool")), string(result.get("device")))
+            )
             shared = device and device.shareable and (result.get("shareID") or result.get("consumedCapacity"))
             if device:
                 consumed = amounts(result.get("consumedCapacity")) if shared else None
                 picks.append(Pick(string(result.get("request")), device, consumed, result.get("adminAccess") is True))
         node_name = next((pick.device.node for pick in picks if pick.device.node), "")
         titles = Counter(f"Pod {namespace}/{user}" for user in staying)
-        allocation = Allocation(namespace, name, picks, node_name, dig(allocated, "nodeSelector"), titles, existing=True)
+        allocation = Allocation(
+            namespace, name, picks, node_name, dig(allocated, "nodeSelector"), titles, existing=True
+        )
         state.ledger.record(allocation)
         state.shared[namespace, name] = allocation

@@ -61,7 +61,9 @@ class _Search:
             if verdict and (pick := ask.pick(device)):
                 found.append(pick)
         if len(found) > MOST_DEVICES and not any(len(request) > 1 and ask in request for request in claim.requests):
-            message = f"it asks for all {len(found)} devices of node {self.node.name}, and a claim can hold {MOST_DEVICES}"
+            message = (
+                f"it asks for all {len(found)} devices of node {self.node.name}, and a claim can hold {MOST_DEVICES}"
+            )
             raise Stuck("not-enough", message, entry)
         return found
 
@@ -146,7 +148,9 @@ class _Search:
         device = pick.device
         if pick.admin:
             return device.shareable or all(other.device is not device for other in self.picks[number])
-        watched = not device.shareable and any(other.admin and other.device is device for picks in self.picks for other in picks)
+        watched = not device.shareable and any(
+            other.admin and other.device is device for picks in self.picks for other in picks
+        )
         return not watched and self.ledger.can_give(device, pick.amounts)
 
     def constraints(self, number: int, ask: Ask) -> list[tuple[Constraint, list[Device]]]:
@@ -157,7 +161,9 @@ class _Search:
         for constraint, others in self.constraints(number, ask):
             own = device.attribute(constraint.node.written)
             theirs = [other.attribute(constraint.node.written) or frozenset() for other in others]
-            if not own or (any(own & each for each in theirs) if constraint.distinct else not own.intersection(*theirs)):
+            if not own or (
+                any(own & each for each in theirs) if constraint.distinct else not own.intersection(*theirs)
+            ):
                 return False
         return True
 

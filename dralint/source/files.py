@@ -16,6 +16,14 @@ _LISTING, _TOPICS = ("listing",), ("topics",)
 _TOO_LARGE = f"the file is larger than {limits.FILE_BYTES // limits.MIB} MiB, dralint's limit"
 
 
+def _stamp(path: str) -> int | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_mtime_ns + status.st_size
+
+
 class Files:
     """Paths are absolute. `places` are the folders and files that make up the project."""
 
@@ -31,6 +39,7 @@ class Files:
         self._buffers: dict[str, bytes | None] = {}
         self._topics: dict[str, int] = {}
         self._unparsed: dict[str, bytes] = {}
+        self._stamps: dict[str, int] = {}
         self._on_disk: list[str] | None = None
 
     def paths(self) -> dict[str, None]:
@@ -80,9 +89,18 @@ class Files:
             self._on_disk = None
         self._changed(path, relist)
 
+    def refresh(self) -> None:
+        """Notice what has changed on disk, for an editor that does not say."""
+        before, self._on_disk = self.paths(), None
+        now = self._list()
+        for path in [*(before.keys() ^ now.keys()), *(p for p, stamp in self._stamps.items() if stamp != _stamp(p))]:
+            if path not in self._buffers:
+                self._changed(path, relist=(path in before) != (path in now))
+
     def _changed(self, path: str, relist: bool) -> None:
         before = self._topics.pop(path, None)
         self._unparsed.pop(path, None)
+        self._stamps.pop(path, None)
         self.unreadable.pop(path, None)
         self.memo.forget(path)
         self._topics_of(path)
@@ -133,6 +151,7 @@ class Files:
             try:
                 status = os.fstat(descriptor)
                 if stat.S_ISREG(status.st_mode):
+                    self._stamps[path] = status.st_mtime_ns + status.st_size
                     return os.read(descriptor, min(status.st_size, limits.FILE_BYTES) + 1)
                 if not stat.S_ISDIR(status.st_mode):
                     self.unreadable[path] = "not a regular file"

@@ -30,6 +30,18 @@ def patterns(lines: Sequence[str]) -> Any:
     return GitIgnoreSpec.from_lines(filter(is_pattern, lines))
 
 
+def matcher(folder: str, lines: Sequence[str]) -> Callable[[str], bool]:
+    """Whether an absolute path is matched by .gitignore lines that count from `folder`."""
+    spec, prefix = patterns(lines) if lines else None, os.path.join(folder, "")
+
+    def matches(path: str) -> bool:
+        if spec is None or not path.startswith(prefix):
+            return False
+        return bool(spec.match_file(path[len(prefix) :] + os.sep * os.path.isdir(path)))
+
+    return matches
+
+
 def manifests_under(folder: str, unreadable: Unreadable) -> list[str]:
     names = git.listed(folder, tracked_only=False) if git.root_of(folder) else None
     if not names:  # no git, or a folder that git ignores and that was asked for all the same

@@ -12,7 +12,9 @@ _WORDS: dict[str, Any] = {
     **dict.fromkeys(["y", "Y", "yes", "Yes", "YES", "on", "On", "ON", "true", "True", "TRUE"], True),
     **dict.fromkeys(["n", "N", "no", "No", "NO", "off", "Off", "OFF", "false", "False", "FALSE"], False),
 }
-_INTEGER = re.compile(r"[-+]?(?:(0[0-7]{1,30})|0[xX][0-9a-fA-F]{1,20}|0[oO][0-7]{1,30}|0[bB][01]{1,70}|[1-9][0-9]{0,20}|0)")
+_INTEGER = re.compile(
+    r"[-+]?(?:(0[0-7]{1,30})|0[xX][0-9a-fA-F]{1,20}|0[oO][0-7]{1,30}|0[bB][01]{1,70}|[1-9][0-9]{0,20}|0)"
+)
 _FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
 _ESCAPE_LENGTH = {"x": 4, "u": 6, "U": 10}
 _BLANK = " \t\r\n"

@@ -1,7 +1,7 @@
 """Tells from a file's bytes, without parsing it, what the file could matter for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from dralint.source.text import Source
 
@@ -26,10 +26,14 @@ _TOP_KIND = re.compile(rb"^kind: *(\w+)", re.M)
 class Sieve:
     """Cheap substring tests first; a pattern runs only on the few files that pass them."""
 
-    def __init__(self, claim_words: Iterable[str] = (), legacy_words: Iterable[str] = (), legacy: str = "") -> None:
+    def __init__(self, claim_words: Iterable[str] = (), legacy_names: Sequence[str] = ()) -> None:
         self.claim_words = [b"resource.k8s.io", b"DeviceClass", b"deviceClass", *map(str.encode, claim_words)]
-        self.legacy_words = [word.encode() for word in legacy_words]
-        self.legacy = re.compile(legacy.encode())
+        # The slash is looked for last, since JSON and JSON patches may escape it.
+        domains = {name.partition("/")[0] for name in legacy_names}
+        self.legacy_words = [each.encode() for each in domains if not any(o != each and o in each for o in domains)]
+        self.legacy = re.compile(
+            "|".join(re.escape(name).replace("/", r"(?:\\?/|~1)") for name in legacy_names).encode()
+        )
 
     def __call__(self, data: bytes) -> int:
         if b"\0" in data[:4]:

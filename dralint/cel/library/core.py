@@ -93,7 +93,11 @@ for _name, _compare in COMPARISONS.items():
     define(_name, ";".join(f"{a}, {b} -> bool" for a in _NUMERIC for b in _NUMERIC if a != b), _compare)
 define("@in", "A, list(A) -> bool", lambda value, items: contains(items, value))
 define("@in", "A, map(A, B) -> bool", lambda value, entries: contains(list(entries), value))
-define("size", ";".join(f"{dot}{of} -> int" for dot in ("", ".") for of in ("string", "bytes", "list(A)", "map(A, B)")), len)
+define(
+    "size",
+    ";".join(f"{dot}{of} -> int" for dot in ("", ".") for of in ("string", "bytes", "list(A)", "map(A, B)")),
+    len,
+)
 
 define("_&&_", "bool, bool -> bool", _by_evaluator)
 define("_||_", "bool, bool -> bool", _by_evaluator)

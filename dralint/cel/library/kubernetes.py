@@ -81,8 +81,12 @@ define("sign", "Quantity -> int", lambda value: (value.amount > 0) - (value.amou
 define("isInteger", ".Quantity -> bool", partial(succeeds, _as_integer))
 define("asInteger", ".Quantity -> int", _as_integer)
 define("asApproximateFloat", ".Quantity -> double", lambda value: float(value.amount))
-define("add", ".Quantity, Quantity -> Quantity; .Quantity, int -> Quantity", lambda a, b: Quantity(a.amount + _amount(b)))
-define("sub", ".Quantity, Quantity -> Quantity; .Quantity, int -> Quantity", lambda a, b: Quantity(a.amount - _amount(b)))
+define(
+    "add", ".Quantity, Quantity -> Quantity; .Quantity, int -> Quantity", lambda a, b: Quantity(a.amount + _amount(b))
+)
+define(
+    "sub", ".Quantity, Quantity -> Quantity; .Quantity, int -> Quantity", lambda a, b: Quantity(a.amount - _amount(b))
+)
 
 define("semver", "string -> Semver", _semver)
 define("isSemver", "string -> bool", partial(succeeds, _semver))
@@ -96,7 +100,11 @@ define("compareTo", ".Quantity, Quantity -> int; .Semver, Semver -> int", lambda
 define("isGreaterThan", ".Quantity, Quantity -> bool; .Semver, Semver -> bool", lambda a, b: a > b)
 define("isLessThan", ".Quantity, Quantity -> bool; .Semver, Semver -> bool", lambda a, b: a < b)
 
-define("format.named", "string -> optional(Format)", lambda n: Optional(True, Opaque("Format", n)) if n in _FORMATS else NONE)
+define(
+    "format.named",
+    "string -> optional(Format)",
+    lambda n: Optional(True, Opaque("Format", n)) if n in _FORMATS else NONE,
+)
 define("validate", ".Format, string -> optional(list(string))", _validate)
 for _name in _FORMATS:
     define(f"format.{_name}", "-> Format", partial(Opaque, "Format", _name))

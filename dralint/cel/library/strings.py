@@ -68,7 +68,9 @@ def _last_index(text: str, part: str, start: int | None = None) -> int:
 def _format(template: str, values: list[Any]) -> str:
     clauses = [clause for clause in re.findall(r"%.?", template) if clause != "%%"]
     kinds = {"%s": (str, int), "%d": (int,)}
-    if len(clauses) != len(values) or any(type(v) not in kinds.get(c, ()) for c, v in zip(clauses, values, strict=True)):
+    if len(clauses) != len(values) or any(
+        type(v) not in kinds.get(c, ()) for c, v in zip(clauses, values, strict=True)
+    ):
         raise Undecided("dralint evaluates format() with %s and %d only")
     return template % tuple(values)
 

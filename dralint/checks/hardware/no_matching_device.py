@@ -40,11 +40,24 @@ def _unmatched(cluster: Cluster, claim: Claim, ask: Ask) -> Problem | None:
         return None
     message, option = funnel.exclusion(ask, stage, before), ask.option
     if stage.selector and stage.clause:
-        return fault(_RULE, claim.manifest, stage.selector, stage.clause[0], message, Advice("loosen it to fit what is published"))
+        return fault(
+            _RULE,
+            claim.manifest,
+            stage.selector,
+            stage.clause[0],
+            message,
+            Advice("loosen it to fit what is published"),
+        )
     if stage.test == "class":
-        return Problem(_RULE, option.class_node.span, message, "check that the driver runs, or name another class", claim.manifest)
-    short = [node for name, node in option.capacity_nodes.items() if name in message] or list(option.capacity_nodes.values())
-    return Problem(_RULE, short[0].entry_span, message, "ask for what the devices publish, by the same key", claim.manifest)
+        return Problem(
+            _RULE, option.class_node.span, message, "check that the driver runs, or name another class", claim.manifest
+        )
+    short = [node for name, node in option.capacity_nodes.items() if name in message] or list(
+        option.capacity_nodes.values()
+    )
+    return Problem(
+        _RULE, short[0].entry_span, message, "ask for what the devices publish, by the same key", claim.manifest
+    )
 
 
 def _unsatisfied(view: View, cluster: Cluster, claim: Claim) -> Problem | None:
@@ -56,9 +69,16 @@ def _unsatisfied(view: View, cluster: Cluster, claim: Claim) -> Problem | None:
         reason = Planner(cluster).try_one(group)[1]
         if reason and reason.cause == "nothing-matches":
             name = constraint.node.written
-            devices = [d for o in claim.options if constraint.covers(o) and (a := ask_of(view, cluster, o)) for d in a.verdicts.passing]
+            devices = [
+                d
+                for o in claim.options
+                if constraint.covers(o) and (a := ask_of(view, cluster, o))
+                for d in a.verdicts.passing
+            ]
             values = sorted({text for device in devices for _, text in device.attribute(name) or ()})
             published = f"the devices publish {listing(values)}" if values else "no matching device publishes it"
             message = f"no node has devices that {'differ' if constraint.distinct else 'agree'} in {name}: {published}"
-            return Problem(_RULE, constraint.node.span, message, "drop the constraint, or ask for fewer devices", claim.manifest)
+            return Problem(
+                _RULE, constraint.node.span, message, "drop the constraint, or ask for fewer devices", claim.manifest
+            )
     return None

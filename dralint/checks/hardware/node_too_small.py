@@ -18,7 +18,9 @@ def check(view: View) -> Iterator[Problem]:
             "node-too-small",
             places[0] if places else where_asked(workload, reason.entry),
             f"{pending(outcome)} of {workload.title} would get no node: {reason.message}",
-            f"ask for less {reason.field}, or use a larger node" if small else "let the pod run on the nodes that have the devices",
+            f"ask for less {reason.field}, or use a larger node"
+            if small
+            else "let the pod run on the nodes that have the devices",
             workload.manifest,
             severity="warning" if outcome.placed and workload.manifest.kind in ("Job", "CronJob") else "",
         )

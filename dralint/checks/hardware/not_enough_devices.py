@@ -17,7 +17,9 @@ def check(view: View) -> Iterator[Problem]:
         if reason.cause == "tainted":
             help = "tolerate the taint in the request, or remove it"
         elif link and link.claim and link.entry.kind == TEMPLATE and outcome.placed:
-            shareable = all((profile := view.profile(option)) is None or profile.shareable for option in link.claim.options)
+            shareable = all(
+                (profile := view.profile(option)) is None or profile.shareable for option in link.claim.options
+            )
             if shareable and fits_if_shared(view, outcome.group, reason.entry):
                 help = "all would fit if they shared one ResourceClaim, named with resourceClaimName; or " + help
         # A Job's pods take turns, and a pool that is being updated mends itself.

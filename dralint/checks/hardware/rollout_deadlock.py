@@ -16,9 +16,15 @@ from dralint.source.nodes import Node
 def check(view: View) -> Iterator[Problem]:
     for workload in view.workloads:
         strategy, replicas = workload.controller.get("strategy"), workload.pods
-        if workload.manifest.kind != "Deployment" or not replicas or strategy.get("type").value not in (None, "RollingUpdate"):
+        if (
+            workload.manifest.kind != "Deployment"
+            or not replicas
+            or strategy.get("type").value not in (None, "RollingUpdate")
+        ):
             continue
-        surge, unavailable = (_pods(strategy.at("rollingUpdate", key), replicas) for key in ("maxSurge", "maxUnavailable"))
+        surge, unavailable = (
+            _pods(strategy.at("rollingUpdate", key), replicas) for key in ("maxSurge", "maxUnavailable")
+        )
         if strategy.unknown or not surge or unavailable is None or math.floor(unavailable) > 0:
             continue
         tried = trial(view, workload)

@@ -31,13 +31,17 @@ def check(view: View) -> Iterator[Problem]:
             failing = within_reach(view, cluster, claim, ask.verdicts.failing)
             yield from _first(claim.manifest, option.selectors, ask.verdicts, failing)
             live = ask.device_class
-            for problem in () if live.manifest.node.source.path else _first(claim.manifest, live.selectors, ask.verdicts, failing):
+            for problem in (
+                () if live.manifest.node.source.path else _first(claim.manifest, live.selectors, ask.verdicts, failing)
+            ):
                 problem.span, problem.fix = option.class_node.span, None
                 problem.message = f"in class {live.name}, {problem.message}"
                 yield problem
 
 
-def _first(manifest: Manifest, selectors: list[Selector], verdicts: Verdicts, failing: list[Device]) -> Iterator[Problem]:
+def _first(
+    manifest: Manifest, selectors: list[Selector], verdicts: Verdicts, failing: list[Device]
+) -> Iterator[Problem]:
     for device in failing:
         failure = verdicts.of(device)
         assert type(failure) is Failure

@@ -1,0 +1,19 @@
+"""Not a rule: lists what is unknown, and so was not checked."""
+
+from collections.abc import Iterator
+
+from dralint.model.world import View
+from dralint.problems import Skip, skip_at
+from dralint.words import quote
+
+
+def check(view: View) -> Iterator[Skip]:
+    for _, selector in view.contents.selectors:
+        if selector.program.undecided:
+            yield skip_at(selector.node, f"the selector is not checked: {selector.program.undecided}")
+    for link in view.links:
+        reference = link.entry.reference
+        if reference.unknown:
+            yield skip_at(reference, f"the name {quote(reference.written)} is not known yet, so it is not followed")
+        elif link.status == "unknown" and reference.written and link.workload.chart_may_define:
+            yield skip_at(reference, f"the chart may create {quote(reference.written)} itself")

@@ -1,0 +1,218 @@
+"""Runs the rules over a project, and makes one finding of each mistake."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
+
+from dralint import catalog, checks
+from dralint.bundles.bundle import Bundle
+from dralint.catalog import SEVERITIES, Rule
+from dralint.engine.findings import Finding, Report, Subject, place_of
+from dralint.engine.options import Scope
+from dralint.engine.project import PIPED, Project
+from dralint.engine.suppressions import Suppressor
+from dralint.errors import DralintError
+from dralint.model.world import View, World
+from dralint.problems import Problem, Related, Skip, crash
+from dralint.source import topics
+from dralint.words import listing, quote, shown_path, suggest
+
+_NEVER_HIDDEN = ("policy-error", "internal-error")
+
+
+@dataclass(eq=False)
+class _Sighting:
+    """One mistake, with the bundles in which it shows."""
+
+    problem: Problem
+    bundles: dict[Bundle, Hashable] = field(default_factory=dict)
+    """For each, what its fix would do."""
+
+
+class Linter:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.checks = dict(checks.all_checks(project.inventory.given))
+        self.policies: dict[str, Rule] = {}
+        self._policy_errors: list[Problem] = []
+        if project.config.policies:
+            from dralint.policies.rulebook import Rulebook
+
+            book = Rulebook(project.config, project.home)
+            self.checks |= {f"policy {name}": check for name, check in book.checks.items()}
+            self.policies, self._policy_errors = book.rules, book.errors
+        self.names = [*catalog.names(), *self.policies]
+        for name in (*project.options.select, *project.options.ignore):
+            if name not in self.names:
+                raise DralintError(
+                    f"there is no rule {quote(name)}; {suggest(name, self.names, 'dralint explain lists them')}"
+                )
+        self.world: World | None = None
+        """The model of the last run."""
+
+    def rule(self, name: str) -> Rule:
+        return self.policies.get(name) or catalog.built_in(name)
+
+    def is_wanted(self, name: str) -> bool:
+        options = self.project.options
+        if name in options.ignore or (options.select and name not in options.select):
+            return name in _NEVER_HIDDEN
+        return self.project.config.severities.get(name) != "off" or name in options.select or name in _NEVER_HIDDEN
+
+    def could_fire(self, name: str) -> bool:
+        given = {"--inventory": self.project.inventory.given, "--since": bool(self.project.options.since), "": True}
+        return given[self.rule(name).needs] and self.project.config.severities.get(name) != "off"
+
+    def run(self, scope: Scope) -> Report:
+        project = self.project
+        self.world = world = project.world()
+        project.options.progress("checking")
+        views = views_in(world, scope)
+        suppressor = Suppressor(project.files.document, project.config.require_reason)
+        skips = [skip for skip in world.discovery.skips if skip.path in scope]
+        skips += [Skip(path, why) for path, why in project.files.unreadable.items() if path in scope]
+        sightings: dict[Hashable, list[_Sighting]] = {}
+        suppressed = set()
+        for view in views:
+            for problem in self._problems(view):
+                if isinstance(problem, Skip):
+                    skips += [problem] * (
+                        problem.path in scope or view.bundle.path in scope or view.bundle.origin == "helm"
+                    )
+                    continue
+                written = _as_written(problem)
+                rule = self.rule(problem.rule)
+                if problem.rule not in _NEVER_HIDDEN and suppressor.suppresses(written, rule):
+                    suppressed.add((problem.rule, written.span.place))
+                elif self._is_reported(written, view.bundle, scope):
+                    _note(sightings.setdefault((problem.rule, written.span.place), []), written, view.bundle)
+        found = [sighting for group in sightings.values() for sighting in group]
+        found += [_Sighting(problem) for problem in (*self._policy_errors, *self._stale(world, scope, suppressor))]
+        report = Report(kubernetes_version=project.target.version, suppressed=len(suppressed))
+        report.add(Report([self._finding(each, world) for each in found]))
+        report.skipped = sorted({Skip(shown_path(path), why) for path, why in skips if not project.is_excluded(path)})
+        report.rules = {finding.rule: self.rule(finding.rule) for finding in report.findings}
+        report.files = self._count_files(scope)
+        report.objects = sum(_count_objects(view, scope) for view in views)
+        return report
+
+    def _problems(self, view: View) -> Iterator[Problem | Skip]:
+        yield from view.bundle.problems
+        yield from view.bundle.skips
+        for name, check in self.checks.items() if view.bundle.manifests else ():
+            try:
+                yield from check(view)
+            except Exception as error:
+                yield crash(f"the rule {name}", error, view.bundle.manifests[0])
+
+    def _is_reported(self, problem: Problem, bundle: Bundle, scope: Scope) -> bool:
+        if problem.rule in _NEVER_HIDDEN:
+            return True
+        path = problem.span.source.path
+        trail = problem.manifest.trail if problem.manifest else ()
+        asked = path in scope or bundle.path in scope or scope.meets(trail)
+        return (
+            asked
+            and self.is_wanted(problem.rule)
+            and not self.project.is_excluded(path)
+            and not self.project.is_excluded(bundle.path)
+        )
+
+    def _stale(self, world: World, scope: Scope, suppressor: Suppressor) -> Iterator[Problem]:
+        """Suppressions in files that were checked in full, for rules that had their chance."""
+        project = self.project
+        marked = [
+            path for path, found in project.files.survey().items() if found & topics.SUPPRESSION and path in scope
+        ]
+        if not marked or not self.is_wanted("unused-suppression"):
+            return
+        read = {path for view in world.views for path in view.bundle.documents}
+        doubtful = {path for view in world.views if not view.bundle.complete for path in view.bundle.documents}
+        for path in marked:
+            checked = path not in doubtful and (path in read or not project.files.topics(path) & topics.DEVICES)
+            document = project.files.document(path) if checked and not project.is_excluded(path) else None
+            if document and not document.error:
+                yield from suppressor.unused(document, self.names, self.could_fire)
+
+    def _count_files(self, scope: Scope) -> int:
+        listed = self.project.files.paths()
+        if self.project.root in scope:
+            return len(listed)
+        named = sum(path in listed or path == PIPED for path in scope.paths)
+        return named if named == len(scope.paths) else sum(path in scope for path in listed)
+
+    def _finding(self, sighting: _Sighting, world: World) -> Finding:
+        problem, bundles = sighting.problem, sighting.bundles
+        rule, manifest = self.rule(problem.rule), problem.manifest
+        chosen = self.project.config.severities.get(rule.name, "off")
+        severity = chosen if chosen != "off" and rule.name not in _NEVER_HIDDEN else problem.severity or rule.severity
+        overlays = tuple(dict.fromkeys(bundle.label for bundle in bundles if bundle.label))
+        folder = os.path.dirname(problem.span.source.path)
+        elsewhere = any(bundle.label and bundle.path != folder for bundle in bundles)
+        if problem.fix and not _all_agree(problem, bundles, world):
+            problem = replace(problem, fix=None)
+        return Finding(
+            rule.name,
+            severity,
+            problem.effect or rule.effect,
+            problem.message + (f" (in {listing(overlays, most=3)})" if elsewhere else ""),
+            problem.help,
+            *place_of(problem.span)[:5],
+            Subject(manifest.kind or None, manifest.namespace, manifest.name or None) if manifest else Subject(),
+            tuple(place_of(each.span, each.message) for each in problem.related),
+            overlays,
+            problem,
+        )
+
+
+def views_in(world: World, scope: Scope) -> list[View]:
+    """The bundles that a named file is a part of."""
+
+    def is_met(bundle: Bundle) -> bool:
+        if bundle.path in scope or scope.meets(bundle.documents) or scope.meets(each.path for each in bundle.unread):
+            return True
+        if bundle.origin == "helm" and any(path.startswith(bundle.path) for path in scope.paths):
+            return True
+        return bundle.origin not in ("file", "kustomize") and any(scope.meets(each.trail) for each in bundle.manifests)
+
+    return [view for view in world.views if is_met(view.bundle)]
+
+
+def _count_objects(view: View, scope: Scope) -> int:
+    manifests = {each.manifest for each in (*view.claims, *view.classes)}
+    manifests.update(each.manifest for each in view.workloads if each.entries or each.uses or each.limits)
+    return sum(view.bundle.path in scope or m.node.source.path in scope or scope.meets(m.trail) for m in manifests)
+
+
+def _as_written(problem: Problem) -> Problem:
+    """A copy that points at what a person wrote, and at nothing that lacks a file."""
+    span = problem.span
+    if not span.source.path and problem.manifest:
+        span = problem.manifest.name_node.head_span
+    origin = span.source.origin(span)
+    related = tuple(Related(r.span.source.origin(r.span), r.message) for r in problem.related if r.span.source.path)
+    return replace(problem, span=origin, related=related, fix=problem.fix if origin is span else None)
+
+
+def _note(sightings: list[_Sighting], problem: Problem, bundle: Bundle) -> None:
+    """In one bundle, different messages are different mistakes. Across bundles they are one, renamed."""
+    same = next((each for each in sightings if each.problem.message == problem.message), None)
+    same = same or next((each for each in sightings if bundle not in each.bundles), None)
+    if same is None:
+        sightings.append(same := _Sighting(problem))
+    elif _weight(problem) > _weight(same.problem):
+        same.problem = problem
+    same.bundles[bundle] = problem.fix and (problem.fix.title, *(edit.node.span.place for edit in problem.fix.edits))
+
+
+def _weight(problem: Problem) -> int:
+    return SEVERITIES.index(problem.severity) if problem.severity else 1
+
+
+def _all_agree(problem: Problem, bundles: dict[Bundle, Hashable], world: World) -> bool:
+    """A shared file may be fixed only if every bundle that uses it wants that very fix."""
+    assert problem.fix
+    paths = {edit.node.source.path for edit in problem.fix.edits}
+    return len(set(bundles.values())) == 1 and all(each in bundles for path in paths for each in world.readers(path))

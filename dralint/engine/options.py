@@ -1,0 +1,39 @@
+"""What a run is asked to do, and which files it reports on."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from dralint.config.settings import Chart
+
+
+@dataclass(eq=False)
+class Options:
+    """Whatever is set here outranks the configuration."""
+
+    config: str | None = None
+    inventory: Sequence[str] = ()
+    kubernetes_version: str | None = None
+    feature_gates: dict[str, bool] = field(default_factory=dict)
+    select: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    tracked_only: bool = False
+    since: str | None = None
+    charts: Sequence[Chart] = ()
+    all_workloads: bool = False
+    """Read the workloads that ask for no device too, since they take up a node's room."""
+    progress: Callable[[str], None] = lambda stage: None
+
+
+class Scope:
+    """The paths that were named. The rest of the project is only context."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.paths = set(paths)
+        self._folders = tuple(os.path.join(path, "") for path in self.paths if os.path.isdir(path))
+
+    def __contains__(self, path: str) -> bool:
+        return path in self.paths or path.startswith(self._folders)
+
+    def meets(self, paths: Iterable[str]) -> bool:
+        return any(map(self.__contains__, paths))

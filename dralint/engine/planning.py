@@ -1,0 +1,162 @@
+"""`plan` and `why`: the scheduler's answers for a project's workloads, or for a saved cluster."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dralint.engine.linter import views_in
+from dralint.engine.options import Options
+from dralint.engine.project import cluster, configuration, root_of
+from dralint.engine.run import Part
+from dralint.errors import DralintError
+from dralint.kube.plain import Json, dig
+from dralint.model.drivers import Drivers
+from dralint.model.inventory import Inventory, identity
+from dralint.model.workloads import Workload
+from dralint.model.world import View
+from dralint.problems import Skip
+from dralint.scheduler import pending, running
+from dralint.scheduler.attempt import State
+from dralint.scheduler.cluster import Cluster
+from dralint.scheduler.demand import group_of
+from dralint.scheduler.ledger import Allocation
+from dralint.scheduler.planner import Outcome, Planner
+from dralint.words import count, listing, quote, shown_path, suggest
+
+_SAVE = "kubectl get nodes,pods,deviceclasses,resourceslices,resourceclaims,resourceclaimtemplates -A -o json"
+
+
+class Plan(NamedTuple):
+    outcomes: list[Outcome]
+    state: State
+    notes: list[str]
+    skipped: list[Skip]
+
+
+class Answer(NamedTuple):
+    pods: list[pending.Explanation]
+    state: State
+    orphans: list[Allocation]
+    notes: list[str]
+
+
+def _require(inventory: Inventory, command: str) -> None:
+    if not inventory.given:
+        raise DralintError(f"{command} needs --inventory; save one with: {_SAVE}")
+
+
+def plan(parts: Sequence[Part]) -> Plan:
+    inventory = parts[0].linter.project.inventory
+    _require(inventory, "plan")
+    chosen: dict[object, tuple[View, Workload]] = {}
+    views, skipped = [], []
+    for linter, scope in parts:
+        world = linter.project.world()
+        skipped += [skip for skip in world.discovery.skips if skip.path in scope]
+        for view in views_in(world, scope):
+            for problem in view.bundle.problems:
+                raise DralintError(f"{problem.span.where()}: {problem.message}")
+            views.append(view)
+            skipped += view.bundle.skips
+            for workload in view.workloads:
+                manifest = workload.manifest
+                path = manifest.node.source.path
+                if linter.project.is_excluded(path) or not (
+                    path in scope or view.bundle.path in scope or scope.meets(manifest.trail)
+                ):
+                    continue
+                if not workload.containers:
+                    skipped.append(Skip(path, f"the pods of {workload.title} are not known"))
+                elif chosen.setdefault(workload.identity, (view, workload))[1] is not workload:
+                    skipped.append(
+                        Skip(path, f"{workload.title} is given more than once, and only the first is placed")
+                    )
+    added = {
+        kind: [m.node.plain() for v in views for m in v.contents.others.get(kind, ())]
+        for kind in ("ResourceSlice", "DeviceTaintRule")
+    }
+    parts[0].linter.project.options.progress("placing pods")
+    planner = Planner(Cluster(inventory, *added.values()), [each for view in views for each in view.classes])
+    groups = [group_of(view, workload) for view, workload in chosen.values()]
+    for group, (_, workload) in zip(groups, chosen.values(), strict=True):
+        group.count = 0 if workload.suspended else group.count
+    running.load(planner.state, groups)
+    outcomes = [planner.place(group) for group in groups]
+    notes = _assumptions(planner.cluster) + _unmodelled(
+        outcomes, planner.state, any(view.others("ResourceQuota") for view in views[:1])
+    )
+    return Plan(outcomes, planner.state, notes, sorted({Skip(shown_path(path), why) for path, why in skipped}))
+
+
+def _assumptions(hardware: Cluster) -> list[str]:
+    inventory, notes = hardware.inventory, []
+    if hardware.assumed:
+        which = (
+            "no Node objects, so each node is"
+            if not inventory.has("Node")
+            else f"no Node for {listing(n.name for n in hardware.assumed)}, so each is"
+        )
+        notes.append(f"the inventory has {which} assumed to have any label, no taint, and room for any pod")
+    if inventory.has("Node") and not inventory.has("Pod"):
+        notes.append("the inventory has no pods, so all of each node's CPU and memory is assumed to be free")
+    return notes
+
+
+def _unmodelled(outcomes: list[Outcome], state: State, has_quota: bool) -> list[str]:
+    """Name what is left out only where it could change the answer."""
+    users: dict[str, list[str]] = {}
+    for outcome in outcomes:
+        for feature in outcome.group.needs.unmodelled if outcome.placed else ():
+            users.setdefault(feature, []).append(outcome.group.title)
+    notes = [
+        f"not modelled: {feature}, which could keep {listing(titles, most=3)} off a node"
+        for feature, titles in users.items()
+    ]
+    if has_quota or state.cluster.inventory.has("ResourceQuota"):
+        notes.append("not modelled: quotas; dralint check reports them")
+    short = [
+        each
+        for each in outcomes
+        if each.reason and each.reason.cause in ("all-taken", "node-too-small", "node-repels", "not-shareable")
+    ]
+    if len(outcomes) > 1 and len(state.cluster.hardware.nodes) > 1:
+        notes.append(
+            "not modelled: scoring; pods go to the first node that fits, and another order or spread may place more or fewer"
+        )
+    if any(each.group.needs.spec.get("priorityClassName") for each in short):
+        notes.append("not modelled: preemption, by which a pod with a priority class may push others out")
+    if short:
+        notes.append("not modelled: autoscaling, which may add nodes")
+    return notes
+
+
+def why(pod: str | None, namespace: str | None, options: Options) -> Answer:
+    config = configuration(root_of(os.getcwd()), options.config)
+    inventory = cluster(config, options)[1]
+    _require(inventory, "why")
+    planner = Planner(Cluster(inventory))
+    running.load(planner.state)
+    pods = [each for each in inventory.of_kind("Pod") if namespace in (None, identity(each)[0])]
+    chosen = _named(pods, pod) if pod else [each for each in pods if pending.is_pending(each)]
+    explainer = pending.Explainer(planner, Drivers(config.drivers))
+    explanations = [explainer.explain(each) for each in sorted(chosen, key=identity)]
+    notes = _assumptions(planner.cluster)
+    if not inventory.has("Pod"):
+        notes = [f"the inventory has no pods; save them too, with: {_SAVE}"]
+    notes += [
+        f"not modelled: {listing(e.unmodelled)}, which {e.name} uses"
+        for e in explanations
+        if e.unmodelled and e.cause == "schedulable"
+    ]
+    return Answer(explanations, planner.state, pending.orphans(planner.state), notes)
+
+
+def _named(pods: list[Json], wanted: str) -> list[Json]:
+    where, _, name = wanted.removeprefix("pod/").removeprefix("pods/").rpartition("/")
+    found = [pod for pod in pods if identity(pod)[1] == name and where in ("", identity(pod)[0])]
+    if not found:
+        names = [str(dig(pod, "metadata", "name")) for pod in pods]
+        raise DralintError(
+            f"the inventory has no pod {quote(wanted)}; {suggest(name, names, 'it has ' + count(len(names), 'pod'))}"
+        )
+    return found

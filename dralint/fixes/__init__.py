@@ -1,0 +1,1 @@
+"""Text edits: `--fix` and `migrate`. An edit splices text, and every other byte stays."""

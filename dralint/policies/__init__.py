@@ -1,0 +1,1 @@
+"""A team's own rules: ready-made ones and CEL expressions, from the configuration."""

@@ -1,0 +1,1 @@
+"""Output formats. Users' text stays text in each of them."""
