@@ -5,11 +5,12 @@ The public interface is `check`, `Report`, `Finding` and `DralintError`; see doc
 
 from typing import TYPE_CHECKING
 
+from dralint.version import __version__
+
 if TYPE_CHECKING:
     from dralint.api import DralintError, Finding, Report, check
 
-__version__ = "0.1.0"
-__all__ = ["DralintError", "Finding", "Report", "check"]
+__all__ = ["DralintError", "Finding", "Report", "__version__", "check"]
 
 
 def __getattr__(name: str) -> object:

@@ -44,7 +44,7 @@ class Misfit(NamedTuple):
 
 
 def resolve(schema: Schema, root: Schema) -> Schema:
-    return root["$defs"][schema["$ref"][8:]] if "$ref" in schema and len(schema) == 1 else schema  # type: ignore[no-any-return]
+    return root["$defs"][schema["$ref"][8:]] if "$ref" in schema and len(schema) == 1 else schema
 
 
 def misfits(node: Node, schema: Schema, root: Schema | None = None, title: str = "this") -> list[Misfit]:
@@ -57,10 +57,10 @@ def misfits(node: Node, schema: Schema, root: Schema | None = None, title: str =
 
     formats = FormatChecker(())
     for name in _FORMATS:
-        formats.checks(name)(lambda value, name=name: _has_format(value, name))  # type: ignore[misc]
+        formats.checks(name)(lambda value, name=name: _has_format(value, name))
     whole = {**schema, "$defs": root.get("$defs", {})}
     validator = Draft202012Validator(whole, format_checker=formats, registry=Registry())
-    found = {}
+    found: dict[Span, Misfit] = {}
     for error in validator.iter_errors(_without_nulls(node)):
         for misfit in _reword(error, node, title):
             found.setdefault(misfit.span, misfit)

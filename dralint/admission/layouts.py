@@ -1,4 +1,4 @@
-"""Recognises fields in another version's place. Each slip is one finding, and the object is then read as it was meant."""
+"""Recognises fields in another version's place. Each slip is one finding, and is then read as it was meant."""
 
 from collections.abc import Callable
 

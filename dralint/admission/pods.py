@@ -26,8 +26,9 @@ def admit_entries(verdict: Verdict, listed: Node) -> list[Node]:
     for entry in entries:
         verdict.name(entry, "name", names.label, "a pod's claim")
         verdict.one_of(entry, tuple(REFERENCE_FIELDS), "a pod's claim")
-        for key in REFERENCE_FIELDS:
-            verdict.name(entry, key, names.subdomain)
+        chosen = [key for key in REFERENCE_FIELDS if entry.get(key).present]
+        if len(chosen) == 1:
+            verdict.name(entry, chosen[0], names.subdomain)
     return entries
 
 

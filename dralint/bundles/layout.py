@@ -34,7 +34,7 @@ class Kustomization(NamedTuple):
 
     @property
     def is_component(self) -> bool:
-        return self.node.get("kind").value == "Component"
+        return self.node.get("kind").written == "Component"
 
 
 def locate(folder: str, name: str) -> str:

@@ -60,7 +60,7 @@ def _is_constant(expr: Expr) -> bool:
 
 
 def _unwrapped(type_: Type, optional: bool) -> Type:
-    return type_[1] if optional and type_[0] == "optional" else type_  # type: ignore[no-any-return]
+    return type_[1] if optional and type_[0] == "optional" else type_
 
 
 def _is_open(type_: Type) -> bool:

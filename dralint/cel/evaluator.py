@@ -135,7 +135,7 @@ class _Run:
         for side in expr.args:
             value = self.attempt(side, scope)
             if value is decisive:
-                return decisive
+                return expr.name == "_||_"
             if failure is None and type(value) is not bool:
                 failure = value if type(value) is CelError else not_boolean(value, side)
         if failure:

@@ -7,7 +7,7 @@ from dralint.model.links import Link
 from dralint.model.world import View
 from dralint.problems import Related
 
-_SAYS_SHARED = re.compile(r"(?<![a-z])(?<!\bnot-)(?<!\bnon-)(?<!\bno-)(?<!\bun-)shar(ed|e\b|ing)")
+_SAYS_SHARED = re.compile(r"(?<!un)(?<!non)(?<!\bnot-)(?<!\bnon-)(?<!\bno-)(?<!\bun-)shar(ed|ing)")
 
 
 def sharing_sign(template: Claim) -> Related | None:

@@ -1,9 +1,8 @@
 """The claim is applied only after its own pod is healthy."""
 
-from collections.abc import Iterator
-
 import os
 import re
+from collections.abc import Iterator
 
 from dralint.model.world import View
 from dralint.problems import Problem, Related

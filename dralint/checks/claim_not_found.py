@@ -1,8 +1,7 @@
 """Nothing defines the claim or template that a pod names."""
 
-from collections.abc import Iterator
-
 import os
+from collections.abc import Iterator
 
 from dralint.model.claims import CLAIM, TEMPLATE
 from dralint.model.links import Link, same_namespace

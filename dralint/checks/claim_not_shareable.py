@@ -17,7 +17,7 @@ def check(view: View) -> Iterator[Problem]:
                 "claim-not-shareable",
                 link.entry.reference.span,
                 f"several pods share {link.claim.title}, but {why}",
-                "make it a ResourceClaimTemplate and name it with resourceClaimTemplateName, so that each pod gets its own",
+                "give each pod its own: make it a ResourceClaimTemplate, named with resourceClaimTemplateName",
                 link.workload.manifest,
                 tuple(Related(each.entry.reference.span, f"{each.workload.title} uses it too") for each in earlier[:3]),
             )

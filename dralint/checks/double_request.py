@@ -23,7 +23,7 @@ def check(view: View) -> Iterator[Problem]:
             yield Problem(
                 "double-request",
                 limit.node.entry_span,
-                f"the pod asks for {limit.resource} and also for claim {quote(link.entry.name)}, so it takes devices twice",
+                f"the pod asks for {limit.resource} as well as claim {quote(link.entry.name)}, so it gets both",
                 f"remove {limit.resource}{cure}; CPU and memory limits stay",
                 workload.manifest,
                 (Related(link.entry.reference.span, f"this already gets a device of {legacy.profile.driver}"),),

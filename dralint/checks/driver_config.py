@@ -64,7 +64,8 @@ def _against_schema(profile: Profile, config: Parameters, options: list[Option])
     wrong = [o for o in options if classes and o.class_name in profile.classes and o.class_name not in classes]
     if wrong and len(wrong) == len(options):
         right = [name for name in profile.parameters if wrong[0].class_name in profile.only_in.get(name, ())]
-        message = f"{kind.written} is {'refused' if config.requests else 'ignored'} for a device of class {wrong[0].class_name}"
+        fate = "refused" if config.requests else "ignored"
+        message = f"{kind.written} is {fate} for a device of class {wrong[0].class_name}"
         yield _problem(kind, message, f"use {listing(right, 'or')}", severity="" if config.requests else "warning")
         return
     for misfit in shapes.misfits(values, schema, title=kind.written or "parameters"):

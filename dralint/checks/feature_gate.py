@@ -17,7 +17,7 @@ def check(view: View) -> Iterator[Problem]:
             yield Problem(
                 "feature-gate",
                 listed.key_span,
-                f"resourceClaims is silently dropped: the feature gate {MAIN_GATE} is off in Kubernetes {target.version}",
+                f"resourceClaims is silently dropped: the gate {MAIN_GATE} is off in Kubernetes {target.version}",
                 f"if your cluster has the gate on, pass --feature-gates {MAIN_GATE}=true",
                 workload.manifest,
                 severity="error" if MAIN_GATE in target.chosen else "",

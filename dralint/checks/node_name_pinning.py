@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dralint.model.claims import TEMPLATE
 from dralint.model.needs import HOSTNAME
 from dralint.model.world import View
-from dralint.problems import Fix, Problem, insert, remove, replace_entry
+from dralint.problems import Edit, Fix, Problem, insert, remove, replace_entry
 
 
 def check(view: View) -> Iterator[Problem]:
@@ -14,6 +14,7 @@ def check(view: View) -> Iterator[Problem]:
         if not workload.entries or not pin.written:
             continue
         certain = any(entry.kind == TEMPLATE for entry in workload.entries) and not pin.unknown
+        edits: tuple[Edit, ...]
         if selector.get(HOSTNAME).value == pin.value:
             edits = (remove(workload.spec, "nodeName"),)
         elif selector.present:

@@ -15,7 +15,7 @@ def check(view: View) -> Iterator[Problem]:
                 "template-not-shared",
                 link.entry.reference.span,
                 f"{link.claim.title} gives each of {pods} pods a device of its own, though sharing is meant",
-                f"make {quote(link.claim.name)} a ResourceClaim, with a single spec, and name it with resourceClaimName",
+                f"make {quote(link.claim.name)} a ResourceClaim, with a single spec, named by resourceClaimName",
                 link.workload.manifest,
                 (sign,),
             )

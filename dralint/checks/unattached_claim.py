@@ -21,7 +21,7 @@ def check(view: View) -> Iterator[Problem]:
         if not any(needy):
             continue
         main = [container for container in workload.containers if not container.init]
-        fix = None
+        user, fix = main[0].title if len(main) == 1 else "the container that needs it", None
         if len(main) == len(pods) == 1 and workload.is_pod_spec:
             edit = add_to_list(main[0].node, ("resources", "claims"), {"name": entry.name})
             fix = Fix(f"attach it to {main[0].title}", (edit,))
@@ -29,7 +29,7 @@ def check(view: View) -> Iterator[Problem]:
             "unattached-claim",
             entry.name_node.span,
             f"no container uses claim {quote(entry.name)}, so its device is allocated and then seen by none",
-            f"add resources: {{claims: [{{name: {entry.name}}}]}} to {main[0].title if len(main) == 1 else 'the container that needs it'}",
+            f"add resources: {{claims: [{{name: {entry.name}}}]}} to {user}",
             workload.manifest,
             fix=fix,
         )

@@ -16,7 +16,7 @@ def check(view: View) -> Iterator[Problem]:
             meant = declared[0] if len(declared) == 1 else by_object or closest(name, declared)
             fix = None
             if not declared:
-                help = f"add resourceClaims to the pod's spec, with an entry named {quote(name)} that names a claim or template"
+                help = f"add resourceClaims to the pod's spec, with an entry {quote(name)} for a claim or template"
             elif meant is None or any(other.name.value == meant for other in container.uses):
                 help = f"declare it in the pod's resourceClaims, which has {quoted(declared)}, or remove it"
             else:

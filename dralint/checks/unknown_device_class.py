@@ -1,8 +1,7 @@
 """A request names a class that does not exist."""
 
-from collections.abc import Iterator
-
 import re
+from collections.abc import Iterator
 
 from dralint.kube import names
 from dralint.model.world import View
@@ -28,7 +27,7 @@ def check(view: View) -> Iterator[Problem]:
                 continue
             help = f"did you mean {quote(meant)}?" if meant else f"the cluster has {quoted(live)}"
             if renamed:
-                help = f"Kustomize renames it to {quote(renamed)} and leaves this name as it is; add a nameReference configuration"
+                help = f"Kustomize renames the class to {quote(renamed)}, but not this; add a nameReference"
             yield Problem(
                 "unknown-device-class",
                 option.class_node.span,

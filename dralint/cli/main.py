@@ -8,9 +8,9 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from dralint import __version__
 from dralint.cli import check, explain, lsp, migrate, schedule, terminal
 from dralint.errors import DralintError
+from dralint.version import __version__
 from dralint.words import closest, printable
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141

@@ -4,7 +4,6 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from dralint import __version__
 from dralint.editor import navigation
 from dralint.editor.actions import actions
 from dralint.editor.positions import Positions
@@ -13,6 +12,7 @@ from dralint.engine.findings import Finding
 from dralint.engine.options import Options
 from dralint.engine.project import absolute
 from dralint.source.text import Span
+from dralint.version import __version__
 
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,

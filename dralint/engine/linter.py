@@ -181,7 +181,7 @@ def views_in(world: World, scope: Scope) -> list[View]:
 
 
 def _count_objects(view: View, scope: Scope) -> int:
-    manifests = {each.manifest for each in (*view.claims, *view.classes)}
+    manifests = {each.manifest for each in view.claims} | {each.manifest for each in view.classes}
     manifests.update(each.manifest for each in view.workloads if each.entries or each.uses or each.limits)
     return sum(view.bundle.path in scope or m.node.source.path in scope or scope.meets(m.trail) for m in manifests)
 

@@ -121,7 +121,7 @@ def _unmodelled(outcomes: list[Outcome], state: State, has_quota: bool) -> list[
     ]
     if len(outcomes) > 1 and len(state.cluster.hardware.nodes) > 1:
         notes.append(
-            "not modelled: scoring; pods go to the first node that fits, and another order or spread may place more or fewer"
+            "not modelled: scoring; each pod takes the first node that fits, and spreading may change the count"
         )
     if any(each.group.needs.spec.get("priorityClassName") for each in short):
         notes.append("not modelled: preemption, by which a pod with a priority class may push others out")

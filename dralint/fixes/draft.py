@@ -33,8 +33,10 @@ class Draft:
 
     def _index(self, node: Node, route: Route) -> None:
         self._routes.setdefault((node.start, node.end, type(node.value)), (route, node))
-        for step, child in [*node.fields.items(), *enumerate(node.items)]:
-            self._index(child, (*route, step))
+        for key, child in node.fields.items():
+            self._index(child, (*route, key))
+        for number, item in enumerate(node.items):
+            self._index(item, (*route, number))
 
     @property
     def text(self) -> str:

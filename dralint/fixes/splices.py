@@ -1,6 +1,7 @@
 """Works out the text for one edit. The caller verifies the result, so an unusual layout is declined there."""
 
 import re
+from itertools import pairwise
 from typing import Any
 
 from dralint.fixes.style import Style, column, dash_of, is_flow, like
@@ -134,9 +135,7 @@ class Splicer:
         if flow:
             moved = "".join(f", {child.entry_span.text}" for child in stragglers)
             splices = [(start, start, f"{self.style.flow(under)}: {{"), (end, end, moved + "}")]
-            ends = {
-                child: previous.entry_span.end for (_, previous), (_, child) in zip(entries, entries[1:], strict=False)
-            }
+            ends = {child: previous.entry_span.end for (_, previous), (_, child) in pairwise(entries)}
             return splices + [
                 (ends.get(child, child.key_start), child.entry_span.end, "") for child in stragglers + gone
             ]

@@ -20,7 +20,7 @@ def _holds(requirement: Mapping[str, Any], labels: Mapping[str, Any]) -> bool:
         return difference > 0 if operator == "Gt" else difference < 0
     if operator in ("In", "NotIn"):
         return (value is not None and value in values) == (operator == "In")
-    return operator == ("DoesNotExist" if value is None else "Exists")
+    return str(operator) == ("DoesNotExist" if value is None else "Exists")
 
 
 def has_labels(wanted: Mapping[str, Any], labels: Mapping[str, Any]) -> bool:

@@ -55,7 +55,8 @@ def _is_enabled(node: Node) -> bool:
 
 def _app_template(verdict: Verdict, values: Node) -> list[Workload]:
     defaults = values.get("defaultPodOptions")
-    found, inheriting = [], []
+    found: list[Workload] = []
+    inheriting: list[Workload] = []
     for name, controller in values.get("controllers").fields.items():
         if not _is_enabled(controller):
             continue

@@ -40,6 +40,7 @@ class Device:
         "node_selector",
         "pool",
         "shareable",
+        "slice",
         "taints",
     )
 
@@ -48,6 +49,8 @@ class Device:
         reach = body if slice_spec.get("perDeviceNodeSelection") else slice_spec
         self.pool = pool
         self.index = 0
+        self.slice: list[Device] = []
+        """The devices that are published together with it, itself among them."""
         self.name = string(entry.get("name"))
         self.node = string(reach.get("nodeName"))
         self.node_selector = reach.get("nodeSelector")
@@ -57,7 +60,7 @@ class Device:
         self.capacity = {name: _amount(each) for name, each in mapping(body.get("capacity")).items()}
         self.consumes = _counters(body.get("consumesCounters"), "counterSet")
         attributes = {name: _attribute(mapping(each)) for name, each in mapping(body.get("attributes")).items()}
-        self.cel = {
+        self.cel: Json = {
             "driver": pool.driver,
             "allowMultipleAllocations": self.shareable,
             "attributes": _by_domain(pool.driver, attributes),
@@ -71,7 +74,7 @@ class Device:
     def attribute(self, full_name: str) -> frozenset[tuple[type, str]] | None:
         """The values that a constraint compares: typed, and versions as text."""
         domain, _, name = full_name.partition("/")
-        value = mapping(self.cel["attributes"].get(domain)).get(name)  # type: ignore[attr-defined]
+        value = mapping(self.cel["attributes"].get(domain)).get(name)
         return (
             None if value is None else frozenset((type(v), str(v)) for v in (value if type(value) is list else [value]))
         )
@@ -139,7 +142,10 @@ def _pool(driver: str, name: str, specs: list[Json]) -> Pool:
         driver, name, complete=len(specs) == (_whole(dig(specs[0], "pool", "resourceSliceCount")) or len(specs))
     )
     for spec in specs:
-        pool.devices += [Device(pool, entry, spec) for entry in mappings(spec.get("devices"))]
+        together = [Device(pool, entry, spec) for entry in mappings(spec.get("devices"))]
+        for device in together:
+            device.slice = together
+        pool.devices += together
         pool.counters.update(_counters(spec.get("sharedCounters"), "name"))
     repeats = len({device.name for device in pool.devices}) < len(pool.devices)
     unknown = pool.complete and any(key not in pool.counters for device in pool.devices for key in device.consumes)

@@ -53,7 +53,7 @@ def nearest(bundle: Bundle, candidates: Iterable[tuple[Bundle, T]]) -> list[T]:
 
     def nearness(other: Bundle) -> tuple[bool, int, bool]:
         parts = _folder(other).split(os.sep)
-        return other is bundle, len(os.path.commonprefix([home, parts])), parts == home  # type: ignore[type-var]
+        return other is bundle, len(os.path.commonprefix([home, parts])), parts == home
 
     ranked = [(nearness(other), item) for other, item in candidates]
     best = max((rank for rank, _ in ranked), default=None)

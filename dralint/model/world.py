@@ -84,12 +84,19 @@ class World:
 
         return self.once(("users", claim.name), by_claim).get(claim, [])
 
+    @cached_property
+    def _named_in_doubt(self) -> set[str]:
+        """Every string of a garbled pod or of a dropped key, any of which may have been meant as a reference."""
+        nodes = [workload.manifest.node for view in self.views for workload in view.workloads if not workload.sound]
+        nodes += [repeat.dropped for view in self.views for repeat, _ in view.contents.losses]
+        return {inner.written for node in nodes for _, inner in node.walk()}
+
     def might_be_used(self, claim: Claim) -> bool:
         """Whether anything names the claim, rightly, wrongly or by a name that is not known yet."""
         named, patterns = self._references
         if claim.name_node.unknown or any(name in named for name in (claim.name, *claim.manifest.former)):
             return True
-        if any(could_become(pattern, claim.name) for pattern in patterns):
+        if claim.name in self._named_in_doubt or any(could_become(pattern, claim.name) for pattern in patterns):
             return True
         return any(mentions(source.text, claim.name) for source in self.discovery.unread)
 

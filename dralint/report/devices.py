@@ -44,7 +44,7 @@ def _status(state: State, device: Device) -> str:
 def _row(state: State, device: Device) -> list[str]:
     used, status = _used(state, device), _status(state, device)
     filled = max(round(used * _BAR), used > 0)
-    attributes = device.cel["attributes"].get(device.pool.driver, {})  # type: ignore[attr-defined]
+    attributes = device.cel["attributes"].get(device.pool.driver, {})
     product = next((str(attributes[name]) for name in _PRODUCT if name in attributes), device.pool.driver)
     left = listing(f"{quantity.show(state.ledger.left(device, name))} {name}" for name in device.capacity)
     said = {"shared": f"{left} left" if left else "shared", "blocked": "blocked by a partition"}.get(status, status)

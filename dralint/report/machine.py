@@ -119,4 +119,4 @@ def as_junit(report: Report, fail_on: str) -> str:
     root = xml.Element("testsuites", totals, name="dralint")
     root.append(suite)
     xml.indent(root)
-    return '<?xml version="1.0" encoding="UTF-8"?>\n' + xml.tostring(root, encoding="us-ascii").decode() + "\n"
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + str(xml.tostring(root, encoding="us-ascii"), "ascii") + "\n"

@@ -3,9 +3,9 @@
 from typing import Any
 from urllib.parse import quote
 
-from dralint import __version__
 from dralint.engine.findings import Place, Report
 from dralint.report.machine import dump, fingerprinted, with_help
+from dralint.version import __version__
 
 
 def _message(text: str) -> dict[str, str]:

@@ -9,7 +9,7 @@ from dralint.report.devices import claim_data, device_data, device_map, table
 from dralint.report.text import Painter
 from dralint.scheduler.pending import Explanation, Step
 from dralint.scheduler.planner import Outcome
-from dralint.words import count, listing, printable
+from dralint.words import listing, printable
 
 
 def _dump(fields: dict[str, list[Any]]) -> str:
@@ -66,12 +66,11 @@ def plan_text(plan: Plan, paint: Painter, verbose: bool) -> str:
         )
     head, *body = table(rows)
     lines = [paint(head, bold=True), *body, ""] if body else ["No workloads found", ""]
-    reasons = [
-        f"{paint('undecided' if _is_undecided(each) else 'Pending', 'yellow', True)} {printable(f'{each.group.title}: {each.reason.message}')}"
-        for each in plan.outcomes
-        if each.reason
-    ]
-    lines += [*reasons, ""] if reasons else []
+    for each in plan.outcomes:
+        if each.reason:
+            state = paint("undecided" if _is_undecided(each) else "Pending", "yellow", True)
+            lines += [f"{state} {printable(each.group.title)}: {printable(each.reason.message)}"]
+    lines += [""] * any(each.reason for each in plan.outcomes)
     lines += device_map(plan.state, paint, verbose)
     lines += _notes(plan.notes + [f"skipped {skip.path}: {skip.reason}" for skip in plan.skipped])
     return "\n".join(lines) + "\n"

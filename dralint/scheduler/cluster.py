@@ -63,6 +63,10 @@ class Cluster:
         self.inventory = inventory
         self.target = inventory.target
         self.hardware = Hardware([*inventory.of_kind("ResourceSlice"), *slices], inventory.of_kind("Node"))
+        self.bugs: list[str] = (
+            self.target.facts.get("scheduler-bugs", []) if self.target.has("DRAConsumableCapacity") else []
+        )
+        """Faults of this release's scheduler that change where pods go, and that are reproduced."""
         self._kinds: dict[tuple[Path, ...], tuple[list[list[Device]], list[int]]] = {}
         self._verdicts: dict[tuple[Program, ...], Verdicts] = {}
         self._admitting: dict[str, list[Machine]] = {}

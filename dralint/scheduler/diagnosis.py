@@ -13,6 +13,7 @@ from dralint.scheduler.search import search
 from dralint.words import count, listing, quote
 
 _HOLDERS_LOOKED_AT = 200
+_CAPACITY_BUG = "by a bug in Kubernetes 1.34, the first device of the slice must have that capacity free too"
 
 
 class Diagnosis:
@@ -34,7 +35,15 @@ class Diagnosis:
             self._spent[key] += 1
         key += (tuple(claim.wanted.entry for claim in attempt.claims),)  # type: ignore[assignment]
         if key not in self._reasons:
-            self._reasons[key] = self._for_devices(attempt, admitting, daemon)
+            reason = self._for_devices(attempt, admitting, daemon)
+            by_capacity = any(ask.capacity for claim in attempt.claims for ask in claim.asks)
+            if (
+                by_capacity
+                and "capacity-of-wrong-device" in self.cluster.bugs
+                and reason.cause in ("all-taken", "not-enough")
+            ):
+                reason = reason._replace(message=f"{reason.message} ({_CAPACITY_BUG})")
+            self._reasons[key] = reason
         return self._reasons[key]
 
     def _tied_down(self, attempt: Attempt, admitting: list[Machine], daemon: bool) -> Reason | None:
@@ -85,10 +94,13 @@ class Diagnosis:
         held = (each for device in blocking for each in ledger.holders.get(device, ()))
         names = [user for each in islice(held, _HOLDERS_LOOKED_AT) for user in each.users or [f"claim {each.title}"]]
         by = f" by {listing(names, most=4)}" if names else ""
+        total = len(matching)
         if free:
-            message = f"no node has enough free: {len(matching) - free} of {count(len(matching), 'matching device')} are held{by}"
+            message = f"no node has enough free, with {total - free} of {count(total, 'matching device')} held{by}"
         else:
-            message = f"{'the one matching device is' if len(matching) == 1 else f'all {len(matching)} matching devices are'} held{by}"
+            message = (
+                f"the one matching device is held{by}" if total == 1 else f"all {total} matching devices are held{by}"
+            )
         means_to_share = claim.wanted.claim.asks_to_share or any(ask.capacity for ask in claim.asks)
         if means_to_share and not any(device.shareable for device in matching):
             why = "a claim takes a whole device unless the driver publishes allowMultipleAllocations"

@@ -66,7 +66,8 @@ def exclusion(ask: Ask, stage: Stage, before: list[Device]) -> str:
             has = listing(key for device in before for key in device.capacity) or "none"
             return f"no matching device has a capacity named {quote(name)}; they publish {has}"
         if sizes[0] < ask.capacity[name]:
-            return f"no device has enough {name}: {quantity.show(sizes[0])} is less than {quantity.show(ask.capacity[name])}"
+            most, asked = quantity.show(sizes[0]), quantity.show(ask.capacity[name])
+            return f"no device has enough {name}: {most} is less than {asked}"
     return f"no device's request policy allows {stage.label.removeprefix('can give ')}"
 
 

@@ -82,7 +82,8 @@ class Occupancy:
         room, resource = self.room(node, needs, by_claim)
         if room < 1:
             free = max(node.allocatable.get(resource, 0) - self.used(node, resource), 0)
-            has = f"has {quantity.show(free)} {resource} free and the pod needs {quantity.show(needs.resources[resource])}"
+            asked = quantity.show(needs.resources[resource])
+            has = f"has {quantity.show(free)} {resource} free and the pod needs {asked}"
             return Reason(
                 "node-too-small",
                 f"node {node.name} {'takes no more pods' if resource == 'pods' else has}",

@@ -37,6 +37,7 @@ def search(cluster: Cluster, ledger: Ledger, node: Machine, claims: list[Prepare
 class _Search:
     def __init__(self, cluster: Cluster, ledger: Ledger, node: Machine, claims: list[Prepared]) -> None:
         self.minor = cluster.target.minor
+        self.bugs = cluster.bugs
         self.ledger = ledger
         self.node = node
         self.claims = claims
@@ -105,7 +106,7 @@ class _Search:
     def take_all(self, number: int, index: int, ask: Ask) -> bool:
         picks, taken = self.everything[ask], 0
         for pick in picks:
-            if not ask.tolerates(pick.device) or not self.is_free(number, pick):
+            if not ask.tolerates(pick.device) or not self.is_free(number, pick) or self.is_misjudged(number, ask, pick):
                 break
             if not self.agrees(number, ask, pick.device):
                 message = f"it asks for all devices, and those of node {self.node.name} break its constraint"
@@ -134,7 +135,7 @@ class _Search:
                 raise OutOfBudget
             if not self.is_free(number, pick) or not self.agrees(number, ask, pick.device):
                 continue
-            if failed and self.likeness(pick.device) in failed:
+            if self.is_misjudged(number, ask, pick) or (failed and self.likeness(pick.device) in failed):
                 continue
             self.add(number, ask, pick)
             if self.choose(number, index, ask, candidates[position + 1 :], count - 1):
@@ -153,6 +154,17 @@ class _Search:
         )
         return not watched and self.ledger.can_give(device, pick.amounts)
 
+    def is_misjudged(self, number: int, ask: Ask, pick: Pick) -> bool:
+        """For a request's nth device, Kubernetes 1.34 also tests the capacity of the nth device of the slice."""
+        if "capacity-of-wrong-device" not in self.bugs:
+            return False
+        nth = sum(other.request == pick.request for other in self.picks[number])
+        for wrong in pick.device.slice[nth : nth + 1]:
+            tested = ask.pick(wrong)
+            amounts = (tested.amounts or {}).items() if tested else ()
+            return tested is None or any(amount > self.ledger.left(wrong, name) for name, amount in amounts)
+        return False
+
     def constraints(self, number: int, ask: Ask) -> list[tuple[Constraint, list[Device]]]:
         pairs = zip(self.claims[number].constraints, self.covered[number], strict=True)
         return [pair for pair in pairs if pair[0].covers(ask.option)]
@@ -161,9 +173,15 @@ class _Search:
         for constraint, others in self.constraints(number, ask):
             own = device.attribute(constraint.node.written)
             theirs = [other.attribute(constraint.node.written) or frozenset() for other in others]
-            if not own or (
-                any(own & each for each in theirs) if constraint.distinct else not own.intersection(*theirs)
-            ):
+            if not own:
+                return False
+            if not constraint.distinct:
+                breaks = not own.intersection(*theirs)
+            elif "distinct-ignores-values" in self.bugs:
+                breaks = device in others
+            else:
+                breaks = any(own & each for each in theirs)
+            if breaks:
                 return False
         return True
 
@@ -188,6 +206,7 @@ class _Search:
                 *map(device.attribute, attributes),
                 (device.pool, *device.consumes.items()) if device.consumes else None,
                 device.shareable and repr(device.body.get("capacity")),
+                device.slice[0] if self.bugs else None,
             )
             for device in self.devices
         }

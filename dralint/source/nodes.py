@@ -9,7 +9,8 @@ from typing import Any
 from dralint.source.text import NO_SOURCE, Source, Span
 
 PLACEHOLDER = re.compile(
-    r"\$\{[^}]*\}+|\{\{.*?\}\}|\$\([A-Za-z_]\w*\)|\$[A-Z_][A-Z0-9_]*|<[A-Za-z][\w.-]*(?: [\w.-]+)*>|__[A-Z][A-Z0-9_]*__",
+    r"\$\{[^}]*\}+|\{\{.*?\}\}|\$\([A-Za-z_]\w*\)|\$[A-Z_][A-Z0-9_]*"
+    r"|<[A-Za-z][\w.-]*(?: [\w.-]+)*>|__[A-Z][A-Z0-9_]*__",
     re.S,
 )
 UNKNOWN = "${unknown}"
@@ -54,7 +55,7 @@ class Node:
 
     def get(self, key: str) -> Node:
         value = self.value
-        return value.get(key, ABSENT) if type(value) is dict else ABSENT  # type: ignore[no-any-return]
+        return value.get(key, ABSENT) if type(value) is dict else ABSENT
 
     def at(self, *keys: str) -> Node:
         node = self

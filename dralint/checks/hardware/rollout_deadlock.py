@@ -1,9 +1,8 @@
 """The replicas fit, but the extra pod of a rolling update never will."""
 
-from collections.abc import Iterator
-
 import math
 import re
+from collections.abc import Iterator
 
 from dralint.checks._sharing import pods_that_fail_to_share
 from dralint.checks.hardware._shared import softened
