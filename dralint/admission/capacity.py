@@ -33,8 +33,9 @@ def check_policy(verdict: Verdict, capacity: Node, shareable: Node) -> None:
 def _check_values(verdict: Verdict, values: Node, default: Node, total: quantity.Amount) -> None:
     verdict.at_most(values, 10, "valid values")
     amounts = [_amount(item) or 0 for item in values.items]
+    rounded = amounts if verdict.target.has("DRAFractionalCapacityRange") else list(map(math.ceil, amounts))
     for index, (item, amount) in enumerate(zip(values.items, amounts, strict=True)):
-        if index and amount <= amounts[index - 1]:
+        if index and rounded[index] <= rounded[index - 1]:
             verdict.invalid(item, "validValues must ascend, without repeats")
         elif amount > total:
             verdict.invalid(item, f"{item.value} is more than the capacity, {quantity.show(total)}")

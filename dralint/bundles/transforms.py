@@ -3,7 +3,7 @@
 import re
 
 from dralint.bundles import merge
-from dralint.source.manifest import Manifest
+from dralint.source.manifest import DRA_GROUP, Manifest
 from dralint.source.nodes import Node
 
 _NEVER_RENAMED = ("Namespace", "CustomResourceDefinition", "APIService")
@@ -17,7 +17,7 @@ _TEMPLATES = {
 def set_namespace(manifest: Manifest, namespace: Node) -> Manifest:
     if manifest.kind == "Namespace":
         return manifest.with_node(manifest.node.with_path(("metadata", "name"), namespace))
-    if not manifest.namespaced:
+    if not manifest.namespaced and manifest.group != DRA_GROUP:  # Kustomize takes every DRA kind for namespaced
         return manifest
     moved = manifest.with_node(manifest.node.with_path(("metadata", "namespace"), namespace))
     moved.former_namespaces = (*manifest.former_namespaces, manifest.namespace or "default")
@@ -52,6 +52,10 @@ def set_replicas(manifest: Manifest, entry: Node) -> Manifest:
     return manifest
 
 
+def _namespace(manifest: Manifest) -> str:
+    return manifest.node.at("metadata", "namespace").written or "default"
+
+
 def follow_renames(manifests: list[Manifest], name_reference: Node) -> list[Manifest]:
     """One entry of a `nameReference` configuration. Without one, no claim reference follows a prefix."""
     renamed = [m for m in manifests if m.kind == name_reference.get("kind").written and m.former]
@@ -62,7 +66,7 @@ def follow_renames(manifests: list[Manifest], name_reference: Node) -> list[Mani
 
         def follow(reference: Node) -> Node:
             named = [m for m in renamed if reference.written in m.former]
-            named = [m for m in named if not m.namespaced or m.namespace == manifest.namespace]
+            named = [m for m in named if _namespace(m) == _namespace(manifest)]
             best = max(named, key=lambda m: len(set(m.trail) & set(manifest.trail)), default=None)
             return reference.with_value(best.name) if best else reference
 

@@ -43,8 +43,8 @@ class Estimate(NamedTuple):
 def too_costly(expr: Expr) -> Expr | None:
     """The innermost part that alone is over the limit, if the expression is."""
     estimator = _Estimator()
-    estimator.visit(expr, {})
-    return estimator.culprit
+    total = estimator.visit(expr, {}).cost
+    return estimator.culprit if total > LIMIT else None
 
 
 def _scan(size: float) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from dralint.model.world import View
 from dralint.problems import Skip, skip_at
+from dralint.source.nodes import UNKNOWN
 from dralint.words import quote
 
 
@@ -13,6 +14,8 @@ def check(view: View) -> Iterator[Skip]:
             yield skip_at(selector.node, f"the selector is not checked: {selector.program.undecided}")
     for link in view.links:
         reference = link.entry.reference
+        if reference.value == UNKNOWN:
+            continue  # the build has said why
         if reference.unknown:
             yield skip_at(reference, f"the name {quote(reference.written)} is not known yet, so it is not followed")
         elif link.status == "unknown" and reference.written and link.workload.chart_may_define:

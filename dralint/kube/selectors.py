@@ -11,7 +11,7 @@ _TERM = re.compile(r"\s*(!?)\s*([\w./-]+)\s*(?:(==|!=|=)\s*([\w.-]*)|\s(in|notin
 
 def _holds(requirement: Mapping[str, Any], labels: Mapping[str, Any]) -> bool:
     value, values = labels.get(str(requirement.get("key"))), sequence(requirement.get("values"))
-    operator = requirement.get("operator")
+    operator = str(requirement.get("operator"))
     if operator in ("Gt", "Lt"):
         try:
             difference = int(str(value)) - int(str(values[0]))
@@ -20,7 +20,7 @@ def _holds(requirement: Mapping[str, Any], labels: Mapping[str, Any]) -> bool:
         return difference > 0 if operator == "Gt" else difference < 0
     if operator in ("In", "NotIn"):
         return (value is not None and value in values) == (operator == "In")
-    return str(operator) == ("DoesNotExist" if value is None else "Exists")
+    return operator == ("DoesNotExist" if value is None else "Exists")
 
 
 def has_labels(wanted: Mapping[str, Any], labels: Mapping[str, Any]) -> bool:

@@ -19,6 +19,7 @@ from dralint.model.links import Link, Linker, mentions, nearest
 from dralint.model.workloads import Entry, Workload
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import could_become
+from dralint.words import closest
 
 T = TypeVar("T")
 
@@ -97,6 +98,9 @@ class World:
         if claim.name_node.unknown or any(name in named for name in (claim.name, *claim.manifest.former)):
             return True
         if claim.name in self._named_in_doubt or any(could_become(pattern, claim.name) for pattern in patterns):
+            return True
+        dangling = self.once("dangling", lambda: [name for name in named if name not in self.linker.by_name])
+        if any(closest(name, [claim.name]) for name in dangling):
             return True
         return any(mentions(source.text, claim.name) for source in self.discovery.unread)
 

@@ -1,0 +1,34 @@
+name: dralint
+description: Check Kubernetes manifests that ask for devices, and annotate the findings.
+inputs:
+  paths:
+    description: Files and folders to check, one on each line.
+    default: .
+  args:
+    description: Further options for dralint check, separated by spaces.
+    default: ""
+  sarif-file:
+    description: Also write SARIF to this file.
+    default: ""
+runs:
+  using: composite
+  steps:
+    - name: Install dralint
+      shell: bash
+      run: |
+        python3 -m venv "$RUNNER_TEMP/dralint"
+        "$RUNNER_TEMP/dralint/bin/pip" install --quiet "$GITHUB_ACTION_PATH/../../.."
+    - name: Check
+      shell: bash
+      env:
+        DRALINT_PATHS: ${{ inputs.paths }}
+        DRALINT_ARGS: ${{ inputs.args }}
+        DRALINT_SARIF: ${{ inputs.sarif-file }}
+      run: |
+        read -r -d '' -a args <<< "$DRALINT_ARGS" || true
+        IFS=$'\n' read -r -d '' -a paths <<< "$DRALINT_PATHS" || true
+        check() { "$RUNNER_TEMP/dralint/bin/dralint" check "${args[@]}" "$@" -- "${paths[@]}"; }
+        if [ -n "$DRALINT_SARIF" ]; then
+          check --format sarif --output "$DRALINT_SARIF" > /dev/null || true
+        fi
+        check --format github

@@ -1,0 +1,85 @@
+import io
+import json
+import subprocess
+import sys
+from typing import NamedTuple
+
+import pytest
+
+from dralint.cli.main import execute
+from tests.support.objects import dump
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+class Repo:
+    """The working folder of a test, with dralint run in process."""
+
+    def __init__(self, path, capture, monkeypatch):
+        self.path = path
+        self._capture = capture
+        self._monkeypatch = monkeypatch
+
+    def write(self, files):
+        """Each value is text, bytes, an object or a list of objects."""
+        for name, content in files.items():
+            if isinstance(content, dict | list):
+                content = dump(*content) if isinstance(content, list) else dump(content)
+            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return self
+
+    def read(self, name):
+        return (self.path / name).read_bytes().decode()
+
+    def git(self, *args):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+        return subprocess.run(["git", *identity, *args], cwd=self.path, capture_output=True, text=True)
+
+    def commit(self):
+        for step in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "test", "--allow-empty"]):
+            assert self.git(*step).returncode == 0
+        return self
+
+    def run(self, *args, stdin=""):
+        data = stdin if isinstance(stdin, bytes) else stdin.encode()
+        self._monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        code = execute([str(each) for each in args])
+        return Result(code, *self._capture.readouterr())
+
+    def report(self, *args, **more):
+        result = self.run("check", "--format", "json", *args, **more)
+        assert result.code in (0, 1), result.err
+        return result.json
+
+    def findings(self, *args, notes=False, **more):
+        return [each for each in self.report(*args, **more)["findings"] if notes or each["severity"] != "note"]
+
+    def rules(self, *args, **more):
+        return [each["rule"] for each in self.findings(*args, **more)]
+
+    def one(self, *args, **more):
+        (finding,) = self.findings(*args, **more)
+        return finding
+
+    def text_at(self, place):
+        """The text that a finding or a related place covers."""
+        lines = self.read(place["path"]).splitlines(keepends=True)[place["line"] - 1 : place["end_line"]]
+        lines[-1] = lines[-1][: place["end_column"] - 1]
+        return "".join(lines)[place["column"] - 1 :]
+
+
+@pytest.fixture
+def repo(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DRALINT_DEBUG", "1")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / ".no-global-config"))
+    return Repo(tmp_path, capsys, monkeypatch)

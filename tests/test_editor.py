@@ -1,0 +1,198 @@
+"""The language server over stdio, driven by pytest-lsp's client."""
+
+import asyncio
+import sys
+
+import pytest
+import pytest_lsp
+from lsprotocol import types
+from pytest_lsp import ClientServerConfig, LanguageClient
+
+from tests.support import objects as o
+
+POD = o.dump(o.pod())
+WIDE = POD.replace(
+    "- name: gpu\n      resourceClaimTemplateName: one-gpu",
+    "- {한글😀: , name: gpu, resourceClaimTemplateName: one-gpus}",
+)
+
+
+class Editor:
+    def __init__(self, client, repo):
+        self.client, self.repo, self.texts, self.version = client, repo, {}, 0
+
+    async def start(self, encoding="utf-16"):
+        capabilities = types.ClientCapabilities(general=types.GeneralClientCapabilities(position_encodings=[encoding]))
+        await self.client.initialize_session(types.InitializeParams(capabilities, root_uri=self.repo.path.as_uri()))
+
+    def uri(self, name):
+        return (self.repo.path / name).as_uri()
+
+    async def settle(self):
+        """The server answers in order, so its answer to a request follows everything that it publishes."""
+        await asyncio.wait_for(
+            self.client.text_document_hover_async(types.HoverParams(*self.at("none.yaml", None))), 60
+        )
+
+    async def type(self, name, text):
+        self.version += 1
+        if name in self.texts:
+            document = types.VersionedTextDocumentIdentifier(self.version, self.uri(name))
+            self.client.text_document_did_change(
+                types.DidChangeTextDocumentParams(document, [types.TextDocumentContentChangeWholeDocument(text)])
+            )
+        else:
+            self.client.text_document_did_open(
+                types.DidOpenTextDocumentParams(types.TextDocumentItem(self.uri(name), "yaml", self.version, text))
+            )
+        self.texts[name] = text
+        await self.settle()
+        return self.diagnostics(name)
+
+    def diagnostics(self, name):
+        return list(self.client.diagnostics[self.uri(name)])
+
+    def codes(self, name):
+        return [each.code for each in self.diagnostics(name)]
+
+    def at(self, name, word):
+        """The end of the last `word` in a file."""
+        before = self.texts[name][: self.texts[name].rindex(word) + len(word)] if word else ""
+        return types.TextDocumentIdentifier(self.uri(name)), types.Position(
+            before.count("\n"), len(before.rpartition("\n")[2])
+        )
+
+    async def on_disk(self, name, change):
+        self.client.workspace_did_change_watched_files(
+            types.DidChangeWatchedFilesParams([types.FileEvent(self.uri(name), change)])
+        )
+        await self.settle()
+
+    async def actions(self, name):
+        params = types.CodeActionParams(
+            types.TextDocumentIdentifier(self.uri(name)), self.diagnostics(name)[0].range, types.CodeActionContext([])
+        )
+        return await self.client.text_document_code_action_async(params)
+
+    def applied(self, name, action):
+        (edit,) = action.edit.changes[self.uri(name)]
+        lines = self.texts[name].splitlines(keepends=True)
+        assert edit.range.start.character == edit.range.end.character == 0
+        return "".join([*lines[: edit.range.start.line], edit.new_text, *lines[edit.range.end.line :]])
+
+
+@pytest_lsp.fixture(config=ClientServerConfig(server_command=[sys.executable, "-m", "dralint", "lsp"]))
+async def client(lsp_client: LanguageClient):
+    yield
+    await lsp_client.shutdown_session()
+
+
+@pytest.fixture
+def editor(repo, client):
+    repo.write({"gpu.yaml": [o.template(), o.device_class()], "app.yaml": POD}).commit()
+    return Editor(client, repo)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "codec", "unit"), [("utf-8", "utf-8", 1), ("utf-16", "utf-16-le", 2), ("utf-32", "utf-32-le", 4)]
+)
+async def test_diagnostics_of_an_unsaved_buffer_equal_the_command_lines(editor, repo, encoding, codec, unit):
+    await editor.start(encoding)
+    (diagnostic,) = await editor.type("app.yaml", WIDE)
+    finding = repo.write({"app.yaml": WIDE}).one("app.yaml")
+    before = WIDE.splitlines()[finding["line"] - 1][: finding["column"] - 1]
+    assert (diagnostic.code, diagnostic.message) == (finding["rule"], f"{finding['message']}\n{finding['help']}")
+    assert diagnostic.range.start == types.Position(finding["line"] - 1, len(before.encode(codec)) // unit)
+    assert diagnostic.related_information[0].location.uri == editor.uri("gpu.yaml")
+
+
+async def test_editing_deleting_and_creating_a_claims_file_refreshes_its_users(editor, repo):
+    await editor.start()
+    assert await editor.type("app.yaml", POD) == []
+    await editor.type("gpu.yaml", o.dump(o.claim("one-gpu")))
+    assert editor.codes("app.yaml") == ["wrong-claim-kind"]
+    editor.client.text_document_did_close(
+        types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(editor.uri("gpu.yaml")))
+    )
+    await editor.settle()
+    assert editor.codes("app.yaml") == []
+    (repo.path / "gpu.yaml").unlink()
+    await editor.on_disk("gpu.yaml", types.FileChangeType.Deleted)
+    assert editor.codes("app.yaml") == ["claim-not-found"]
+    repo.write({"new/t.yaml": o.template()})
+    editor.client.text_document_did_save(
+        types.DidSaveTextDocumentParams(types.TextDocumentIdentifier(editor.uri("app.yaml")))
+    )
+    await editor.settle()
+    assert editor.codes("app.yaml") == []
+
+
+async def test_the_configuration_and_its_policies_apply(editor, repo):
+    await editor.start()
+    await editor.type("app.yaml", POD)
+    repo.write({".dralint.yaml": {"policies": [{"name": "ours", "claims": "shared"}]}})
+    await editor.on_disk(".dralint.yaml", types.FileChangeType.Created)
+    assert editor.codes("app.yaml") == ["ours"]
+    repo.write({".dralint.yaml": "polices: []"})
+    await editor.on_disk(".dralint.yaml", types.FileChangeType.Changed)
+    assert "dralint cannot run" in editor.diagnostics("app.yaml")[0].message
+
+
+async def test_quick_fix_suppression_and_hover(editor):
+    await editor.start()
+    await editor.type("app.yaml", WIDE)
+    hover = await editor.client.text_document_hover_async(
+        types.HoverParams(editor.at("app.yaml", "")[0], editor.diagnostics("app.yaml")[0].range.start)
+    )
+    assert hover.contents.value.startswith("# claim-not-found")
+    fixed, suppressed = (editor.applied("app.yaml", action) for action in await editor.actions("app.yaml"))
+    assert fixed == WIDE.replace("one-gpus", "one-gpu")
+    assert await editor.type("app.yaml", suppressed) == []
+
+
+async def test_definition_leads_from_container_to_pod_to_template_to_class(editor, repo):
+    await editor.start()
+    await editor.type("app.yaml", POD)
+    await editor.type("gpu.yaml", repo.read("gpu.yaml"))
+    (document, position), trail = editor.at("app.yaml", "gpu"), []
+    for _ in range(2):
+        (place,) = await editor.client.text_document_definition_async(types.DefinitionParams(document, position))
+        document, position = types.TextDocumentIdentifier(place.uri), place.range.start
+        trail.append((place.uri, position.line))
+    (place,) = await editor.client.text_document_definition_async(
+        types.DefinitionParams(*editor.at("gpu.yaml", "deviceClassName: gpu"))
+    )
+    assert [*trail, (place.uri, place.range.start.line)] == [
+        (editor.uri("app.yaml"), 6),
+        (editor.uri("gpu.yaml"), 3),
+        (editor.uri("gpu.yaml"), 15),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "offered"),
+    [
+        (POD.replace("one-gpu", "on"), "Name: on", "one-gpu"),
+        (POD.removesuffix("gpu\n"), "- name: ", "gpu"),
+        (POD.removesuffix("name: gpu\n") + "{name: g", "{name: g", "gpu"),
+        (POD + "            request: \n", "request: ", "gpu"),
+        (o.dump(o.claim()), "deviceClassName: g", "mig.nvidia.com"),
+    ],
+)
+async def test_completion(editor, text, word, offered):
+    await editor.start()
+    await editor.type("app.yaml", text)
+    assert offered in [
+        each.label
+        for each in await editor.client.text_document_completion_async(
+            types.CompletionParams(*editor.at("app.yaml", word))
+        )
+    ]
+
+
+async def test_half_typed_yaml_never_crashes_it(editor):
+    await editor.start()
+    text = o.dump(o.template("t", requests=[o.request(selector="device.driver == 'a'")]), o.pod(template="t"))
+    for length in range(0, len(text), 3):
+        assert "internal-error" not in [each.code for each in await editor.type("app.yaml", text[:length])]
+    assert await editor.type("app.yaml", text) == []
