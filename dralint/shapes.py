@@ -12,14 +12,8 @@ from dralint.words import closest, listing, quote, quoted, suggest
 
 Schema = dict[str, Any]
 
-_PYTHON_TYPES: dict[str, tuple[type, ...]] = {
-    "object": (dict,),
-    "array": (list,),
-    "string": (str,),
-    "integer": (int,),
-    "number": (int, float),
-    "boolean": (bool,),
-}
+_STRING = {"type": "string"}
+_JSON_TYPES = {dict: "object", list: "array", str: "string", int: "integer", float: "number", bool: "boolean"}
 _TYPE_WORDS = {"object": "a mapping", "array": "a list", "integer": "a whole number", "boolean": "true or false"}
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]\d\d:\d\d)")
 _FORMATS = {
@@ -76,13 +70,13 @@ def _has_format(value: Any, name: str) -> bool:
 
 def _plainly_fits(node: Node, schema: Schema, root: Schema) -> bool:
     """A quick yes for the common case, which spares a clean run the time to import jsonschema."""
-    value, schema = node.value, resolve(schema, root)
-    if value is None or not schema:
+    value = node.value
+    if value is None or not schema or (type(value) is str and schema == _STRING):
         return True
-    if not schema.keys() <= _PLAIN_KEYWORDS:
-        return False
-    wanted = schema.get("type", ())
-    if not any(type(value) in _PYTHON_TYPES.get(name, ()) for name in ([wanted] if type(wanted) is str else wanted)):
+    schema = resolve(schema, root)
+    wanted, name = schema.get("type", ()), _JSON_TYPES[type(value)]
+    fits = name == wanted or (type(wanted) is list and (name in wanted or (name == "integer" and "number" in wanted)))
+    if not fits or not schema.keys() <= _PLAIN_KEYWORDS:
         return False
     if type(value) is dict:
         known, other = schema.get("properties", {}), schema.get("additionalProperties", {})

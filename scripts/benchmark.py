@@ -4,6 +4,7 @@ python3 scripts/dev.py python scripts/benchmark.py [--runs 5] [check] [large] [p
 """
 
 import argparse
+import compileall
 import json
 import os
 import shutil
@@ -134,9 +135,8 @@ def editor(home: Path, runs: int) -> None:
             times.append((time.perf_counter() - began) * 1000)
             assert len(diagnostics) == version % 2
         server.kill()
-    print(
-        f"editor: median {statistics.median(times):.1f} ms, 95th percentile {statistics.quantiles(times, n=20)[-1]:.1f} ms"
-    )
+    cuts = statistics.quantiles(times, n=20)
+    print(f"editor: median {cuts[9]:.1f} ms, 95th percentile {cuts[18]:.1f} ms")
 
 
 def main() -> None:
@@ -147,6 +147,7 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.parts) - parts.keys():
         parser.error(f"there is no part {unknown.pop()}")
+    compileall.compile_dir(Path(__file__).parent.parent / "dralint", quiet=1)  # as pip does when it installs
     with tempfile.TemporaryDirectory() as home:
         for name in options.parts or parts:
             parts[name](Path(home).resolve(), options.runs)

@@ -16,7 +16,7 @@ with atheris.instrument_imports(include=["dralint"]):
     from dralint.engine.options import Options, Scope
     from dralint.engine.project import Project
     from dralint.fixes import fixer, migration
-    from dralint.source.parser import parse, parse_inline
+    from dralint.source.parser import parse, parse_in_full, parse_inline
     from dralint.source.scalars import span_inside
     from dralint.source.text import Source
 
@@ -39,6 +39,8 @@ def loader(data: bytes) -> None:
     source = Source.decode("a.yaml", data)
     document = parse(source)
     document.error_span.where()
+    in_full = parse_in_full(source)
+    assert [(root.plain(), root.span) for root in document.roots] == [(r.plain(), r.span) for r in in_full.roots]
     for root in document.roots:
         root.plain()
         for _, node in root.walk():

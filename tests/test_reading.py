@@ -2,12 +2,15 @@
 
 import codecs
 import json
+import random
 
 import pytest
 
 from dralint.source import parser
 from dralint.source.parser import parse
 from dralint.source.text import Source
+from dralint.source.lines import read_plain
+from tests.support import mutations
 from tests.support import objects as o
 
 BROKEN = [o.template(), o.pod(annotations={"설명": "그래픽 카드 🎮"}, containers=[o.container(uses=["gpus"])])]
@@ -29,6 +32,11 @@ SAVED = {
     "json stream": "\n".join(map(json.dumps, BROKEN)).encode(),
     "comments": ("---\n# one\n---\n" + TEXT.replace("\n", "  # 주석\n") + "...\n").encode(),
 }
+
+
+def flattened(roots):
+    nodes = [pair for root in roots for pair in root.walk()]
+    return [(key, repr(len(n.children) or n.value), n.start, n.end, n.key_start, n.key_end) for key, n in nodes]
 
 
 def value_of(text):
@@ -96,7 +104,7 @@ def test_a_reused_anchor_and_an_alias_as_a_key():
 
 
 def test_the_pure_parser_gives_the_same_finding(repo, monkeypatch):
-    with_c = repo.write({"a.yaml": SAVED["crlf"]}).findings()
+    with_c = repo.write({"a.yaml": SAVED["flow"]}).findings()
     monkeypatch.setattr(parser, "CParser", None)
     assert repo.findings() == with_c
 
@@ -164,3 +172,21 @@ def test_standard_input_can_stand_in_for_a_file(repo):
 def test_tracked_only_does_not_see_an_untracked_template(repo):
     repo.write({"a.yaml": o.pod()}).commit().write({"t.yaml": o.template()})
     assert (repo.rules(), repo.rules("--tracked-only")) == ([], ["claim-not-found"])
+
+
+def test_the_quick_reader_agrees_with_the_parser_or_gives_up():
+    rng, read = random.Random(1), 0
+    pieces = [*" \n\r\t:-#'\"{[&*!|>%@?,", "  ", "\n  ", "- ", ": ", " #", "\n---\n", "\n...\n", "{}", "[]", "''", "y", "~", "가", "\x85"]
+    texts = [o.dump(*mutations.seeds()[n : n + 2], indent=i) for n in (1, 5, 7) for i in ((2, 4, 2), (2, 2, 0))]
+    for _ in range(3000):
+        lines = rng.choice(texts).splitlines(keepends=True)
+        text = "".join(lines[: rng.randrange(1, len(lines))])
+        for _ in range(rng.randint(0, 2)):
+            at = rng.randrange(len(text) + 1)
+            text = text[:at] + rng.choice(pieces) + text[at + rng.choice([0, 0, 1, 4]) :]
+        source = Source("a.yaml", text)
+        if (roots := read_plain(source)) is not None:
+            read += 1
+            assert not (full := parser.parse_in_full(source)).error, text
+            assert flattened(roots) == flattened(full.roots), text
+    assert read > 1000

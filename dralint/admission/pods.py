@@ -1,5 +1,7 @@
 """The server's rules for the DRA fields of a pod. The rest of the pod is not looked at."""
 
+from functools import lru_cache
+
 from dralint.admission.layouts import mend_pod_entry
 from dralint.admission.verdict import Verdict
 from dralint.kube import names
@@ -66,21 +68,22 @@ def admit_pod(verdict: Verdict, spec: Node) -> None:
         verdict.invalid(spec.get("resourceClaims").key_span, "a static pod cannot use claims")
 
 
+@lru_cache(maxsize=1024)
+def _field_meant(key: str, at_home: str) -> str:
+    if key == at_home or "/" in key:
+        return ""
+    return key if key in _HOMES else closest(key, _HOMES) or (at_home if "resourceclaim" in key.lower() else "")
+
+
 def refuse_strays(verdict: Verdict, parent: Node, at_home: str = "") -> None:
     """Report DRA fields that are misspelt, or that are in `parent` though only `at_home` belongs there."""
     for key, child in parent.fields.items():
-        if key == at_home or not child.present or "/" in key or not ("la" in key.lower() or at_home == "claims"):
+        if not (meant := _field_meant(key, at_home)) or not child.present:
             continue
-        meant = key if key in _HOMES else closest(key, _HOMES) or (at_home if "resourceclaim" in key.lower() else "")
-        if meant:
-            slip = meant == at_home or (
-                at_home == "claims" and meant == "resourceClaims" and not child.select("*.resourceClaimTemplateName")
-            )
-            fix = (
-                Fix(f"rename it to {at_home}", (rename(parent, key, at_home),))
-                if slip and at_home not in parent.fields
-                else None
-            )
-            help = f"did you mean {quote(at_home)}?" if slip else _HOMES[meant]
-            verdict.sound = False
-            verdict.add("unknown-field", child.key_span, f"there is no field {quote(key)} here", help, fix=fix)
+        has_references = any(child.select(f"*.{field}") for field in REFERENCE_FIELDS)
+        slip = meant == at_home or (at_home == "claims" and not has_references)
+        can_rename = slip and at_home not in parent.fields
+        fix = Fix(f"rename it to {at_home}", (rename(parent, key, at_home),)) if can_rename else None
+        help = f"did you mean {quote(at_home)}?" if slip else _HOMES[meant]
+        verdict.sound = False
+        verdict.add("unknown-field", child.key_span, f"there is no field {quote(key)} here", help, fix=fix)

@@ -74,7 +74,7 @@ class Discoverer:
 
     def _starts(self) -> _Starts:
         survey = {path: found for path, found in self.files.survey().items() if found & _STARTS_A_BUNDLE}
-        specs = [spec for folder in self.layout.listed() if (spec := self.layout.at(folder))]
+        specs = [spec for folder in self._worth_reading(survey) if (spec := self.layout.at(folder))]
         listed, includers = self.files.paths(), dict[str, list[str]]()
         for spec in specs:
             named = [path for _, path in spec.resources + spec.components if path] + spec.inputs + [spec.path]
@@ -104,6 +104,14 @@ class Discoverer:
             [path for path in about_devices if components.intersection(includers.get(path, ()))],
             [path for path in about_devices if path not in includers and path.startswith(parts)],
         )
+
+    def _worth_reading(self, survey: dict[str, int]) -> list[str]:
+        """A kustomization reaches only what lies below it, unless it, or one below it, holds a `..`."""
+        listed, above = self.layout.listed(), set()
+        for path in [*survey, *(path for path in listed.values() if self.files.topics(path) & topics.CLIMBS)]:
+            while (path := path.rpartition(os.sep)[0]) and path not in above:
+                above.add(path)
+        return [folder for folder in listed if folder in above]
 
     def _outside_matters(self, path: str) -> bool:
         if self.layout.follow(path) is None:

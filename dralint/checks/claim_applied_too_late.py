@@ -22,17 +22,13 @@ _PHASES = {"PreSync": -1, "Sync": 0, "PostSync": 1, "pre-install": -1, "post-ins
 def check(view: View) -> Iterator[Problem]:
     for link in view.links:
         workload, claim = link.workload, link.claim
-        if (
-            not claim
-            or workload.pods == 0
-            or workload.manifest.kind == "CronJob"
-            or not _together(view, link.claims[0].manifest)
-        ):
+        if not claim or not (marks := _marks(claim.manifest) or _marks(workload.manifest)):
+            continue
+        if workload.pods == 0 or workload.manifest.kind == "CronJob" or not _together(view, claim.manifest):
             continue
         pod_turn, claim_turn = _turn(workload.manifest), _turn(claim.manifest)
         if pod_turn is None or claim_turn is None or claim_turn <= pod_turn:
             continue
-        marks = _marks(claim.manifest) or _marks(workload.manifest)
         yield Problem(
             "claim-applied-too-late",
             link.entry.reference.span,
@@ -52,7 +48,8 @@ def _together(view: View, other: Manifest) -> bool:
 
 
 def _marks(manifest: Manifest) -> list[Node]:
-    return [node for key in (_ARGO_HOOK, _WAVE, _HELM_HOOK, _WEIGHT) if (node := manifest.annotation(key)).present]
+    annotations = manifest.node.at("metadata", "annotations").fields
+    return [node for key, node in annotations.items() if key in (_ARGO_HOOK, _WAVE, _HELM_HOOK, _WEIGHT)]
 
 
 def _turn(manifest: Manifest) -> tuple[int, int] | None:

@@ -10,10 +10,9 @@ from dralint.words import closest, quote, quoted
 
 def check(view: View) -> Iterator[Problem]:
     for link in view.links:
-        claim = link.claim
-        for container, use in link.workload.uses if claim and claim.known else ():
-            asked = use.request.text
-            if not claim or not asked or use.name.value != link.entry.name or names.label(asked):
+        for container, use in link.workload.uses:
+            asked, claim = use.request.text, link.claim
+            if not asked or not claim or not claim.known or use.name.value != link.entry.name or names.label(asked):
                 continue
             requests = [request.name for request in claim.requests]
             if asked not in requests:

@@ -18,6 +18,7 @@ _BUILT_IN = {
     ("batch", "Job"): _TEMPLATE,
     ("batch", "CronJob"): ("spec", "jobTemplate", *_TEMPLATE),
 }
+_COUNTS = ("replicas", "parallelism", "numOfHosts", "completions", "size")
 Chain = tuple[tuple[str, Node], ...]
 """The mappings above a pod spec, outermost first, each with the key that leads on."""
 
@@ -77,7 +78,9 @@ def _count(chain: Chain) -> int | None:
     """Replicas multiply on the way down, as a JobSet's do with its Jobs' parallelism."""
     total = 1
     for key, node in chain:
-        numbers = [node.get(name) for name in ("replicas", "parallelism", "numOfHosts", "completions", "size")]
+        if node.fields.keys().isdisjoint(_COUNTS):
+            continue
+        numbers = [node.get(name) for name in _COUNTS]
         if any(number.present and number.integer is None for number in numbers[:3]):
             return None
         replicas, parallelism, hosts, completions, size = (number.integer for number in numbers)

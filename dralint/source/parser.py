@@ -12,6 +12,7 @@ from ruamel.yaml import events as ev
 from ruamel.yaml.error import YAMLError
 
 from dralint import limits
+from dralint.source.lines import read_plain
 from dralint.source.nodes import Node
 from dralint.source.scalars import as_string, offsets, resolve
 from dralint.source.text import Source, Span
@@ -70,6 +71,15 @@ class Document:
 
 
 def parse(source: Source) -> Document:
+    roots = None if source.encoding.startswith("utf-32") else read_plain(source)
+    if roots is None:
+        return parse_in_full(source)
+    document = Document(source)
+    document.roots = roots
+    return document
+
+
+def parse_in_full(source: Source) -> Document:
     document = Document(source)
     try:
         if source.encoding.startswith("utf-32") or "\0" in source.text[:4]:
@@ -179,7 +189,7 @@ class _Builder:
         self.merged: set[int] = set()
 
     def build(self, events: Iterator[Any]) -> None:
-        # This loop is most of a run's time, hence its length and its local names.
+        # This loop runs for every event, hence its length and its local names.
         source, offset, masked = self.document.source, self.offset, self.masked
         scalar, map_start, list_start = ev.ScalarEvent, ev.MappingStartEvent, ev.SequenceStartEvent
         map_end, list_end = ev.MappingEndEvent, ev.SequenceEndEvent

@@ -16,6 +16,8 @@ APPLIER = 8
 SUPPRESSION = 16
 VARIABLES = 32
 """A ConfigMap or a Secret, which Flux may substitute from."""
+CLIMBS = 64
+"""A path that may lead out of the file's own folder."""
 DEVICES = CLAIMS | LEGACY
 
 _CLAIMS_FIELD = re.compile(rb"""[cC]laims?["']?\s*[:/\r\n]""")
@@ -54,6 +56,8 @@ class Sieve:
             found |= APPLIER
         if b"ConfigMap" in data or b"configMapGenerator" in data or b"Secret" in data:
             found |= VARIABLES
+        if b".." in data:
+            found |= CLIMBS
         if b"dralint" in data:
             found |= SUPPRESSION
         if found and b"openAPIV3Schema" in data and set(_TOP_KIND.findall(data)) == {b"CustomResourceDefinition"}:
