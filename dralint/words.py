@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _LONGEST_QUOTE = 80
@@ -38,9 +39,10 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
     return best if score <= most else None
 
 
-def split_words(name: str) -> list[str]:
+@lru_cache(maxsize=8192)
+def split_words(name: str) -> tuple[str, ...]:
     """A name's words in alphabetical order, so that reorderings compare equal."""
-    return sorted(re.split(r"[-._/]", name))
+    return tuple(sorted(re.split(r"[-._/]", name)))
 
 
 def suggest(word: str, choices: Iterable[str], otherwise: str = "") -> str:

@@ -193,3 +193,12 @@ def test_shell_completion(repo, monkeypatch, capsys, words, offered):
     with pytest.raises(SystemExit):
         repo.run()
     assert capsys.readouterr().out.split() == [f"plain,{offered}"]
+
+
+def test_a_folder_with_its_own_configuration_is_judged_by_it_from_anywhere(repo):
+    repo.write(
+        {"a.yaml": BROKEN, "team/a.yaml": BROKEN, "team/.dralint.yaml": {"rules": {"undeclared-claim": "warning"}}}
+    )
+    whole = repo.commit().report("--inventory=-", stdin=o.dump(o.device_class()))
+    assert [(f["path"], f["severity"]) for f in whole["findings"]] == [("a.yaml", "error"), ("team/a.yaml", "warning")]
+    assert (whole["findings"][1:], whole["summary"]["files"]) == (repo.findings("team/a.yaml"), 2)

@@ -272,3 +272,24 @@ def test_users_can_describe_a_kind(repo):
     assert repo.write({"a.yaml": o.pod(), "b.yaml": maker}).rules() == ["claim-not-found"]
     described = {"kind": "GpuPool", "generates": {"kind": "ResourceClaimTemplate", "name": "spec.template"}}
     assert repo.write({".dralint.yaml": {"custom-resources": [described]}}).rules() == []
+
+
+def test_in_unknown_values_a_container_claim_is_wrong_only_beside_an_unused_declaration(repo):
+    repo.write({"t.yaml": o.template(), "r.yaml": release({"resourceClaims": ENTRIES, "app": WRONG})})
+    assert (repo.one()["rule"], repo.one()["severity"]) == ("undeclared-claim", "warning")
+    assert repo.write({"r.yaml": release({"resourceClaims": ENTRIES, "a": o.container(), "b": WRONG})}).rules() == []
+
+
+def test_an_override_of_a_pod_that_is_defined_elsewhere_is_not_judged_alone(repo):
+    override = {"containers": [{"name": "node", "resources": {"claims": [{"name": "gpu"}]}}]}
+    assert (
+        repo.write({"a.yaml": o.thing("acme.example/v1", "TrainJob", "t", spec={"overrides": [override]})}).rules()
+        == []
+    )
+
+
+def test_folders_that_repeat_a_top_kustomization_are_separate_clusters(repo):
+    repo.write({"apps/a.yaml": o.pod(), "infra/t.yaml": o.template(), "flux/prod/infra.yaml": flux("infra", "./infra")})
+    assert repo.write({f"flux/{name}/apps.yaml": flux("apps", "./apps") for name in ("prod", "test")}).rules() == [
+        "claim-not-found"
+    ]

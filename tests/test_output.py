@@ -49,7 +49,7 @@ def test_text_shows_both_ends_what_happens_and_the_cure(repo):
         '  = help: write resourceClaimTemplateName for a device for each pod, or make "one-gpu" a ResourceClaim'
         " (dralint explain wrong-claim-kind)\n"
         "\n"
-        "1 error in 2 objects from 2 files (Kubernetes 1.37); 1 fixable with --unsafe-fixes\n"
+        "1 error in 2 objects from 2 files (Kubernetes 1.37); 1 fixable with --fix --unsafe-fixes\n"
     )
 
 

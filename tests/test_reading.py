@@ -7,9 +7,9 @@ import random
 import pytest
 
 from dralint.source import parser
+from dralint.source.lines import read_plain
 from dralint.source.parser import parse
 from dralint.source.text import Source
-from dralint.source.lines import read_plain
 from tests.support import mutations
 from tests.support import objects as o
 
@@ -176,7 +176,23 @@ def test_tracked_only_does_not_see_an_untracked_template(repo):
 
 def test_the_quick_reader_agrees_with_the_parser_or_gives_up():
     rng, read = random.Random(1), 0
-    pieces = [*" \n\r\t:-#'\"{[&*!|>%@?,", "  ", "\n  ", "- ", ": ", " #", "\n---\n", "\n...\n", "{}", "[]", "''", "y", "~", "가", "\x85"]
+    pieces = [
+        *" \n\r\t:-#'\"{[&*!|>%@?,",
+        "  ",
+        "\n  ",
+        "- ",
+        ": ",
+        " #",
+        "\n---\n",
+        "\n...\n",
+        "{}",
+        "[]",
+        "''",
+        "y",
+        "~",
+        "가",
+        "\x85",
+    ]
     texts = [o.dump(*mutations.seeds()[n : n + 2], indent=i) for n in (1, 5, 7) for i in ((2, 4, 2), (2, 2, 0))]
     for _ in range(3000):
         lines = rng.choice(texts).splitlines(keepends=True)

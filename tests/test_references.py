@@ -184,3 +184,7 @@ def test_a_repeated_key_matters_only_if_it_drops_something_about_devices(repo):
     text = o.dump(o.template(), o.pod())
     assert repo.write({"a.yaml": text + "      image: other\n"}).rules() == []
     assert repo.write({"a.yaml": text + "  resourceClaims: []\n"}).rules(notes=True) == ["duplicate-key"]
+
+
+def test_a_pod_saved_from_a_cluster_was_not_pinned(repo):
+    assert rules(repo, o.template(), o.pod(nodeName="a") | {"status": {"phase": "Running"}}) == []

@@ -10,6 +10,7 @@ from tests.support.pages import REPOSITORY
 
 SAVED = REPOSITORY / "fixtures/why"
 AS_SAVED = "--kubernetes-version=1.34", "--feature-gates=DRAConsumableCapacity=true"
+FLAT = {"name": "gpu", "deviceClassName": o.NVIDIA}
 ONE_NODE = [o.device_class(), o.node("a", cpu="8"), o.resource_slice("a", 2)]
 
 
@@ -161,6 +162,12 @@ def test_like_devices_do_not_blow_up_the_search_and_a_hard_one_is_undecided(repo
         ([o.template(), o.pod(nodeSelector={"pool": "x"})], "node-too-small", "nodeSelector"),
         ([o.template(), o.workload(replicas=2)], "rollout-deadlock", "replicas"),
         ([o.claim(), o.workload(replicas=2, claim="team-gpu", affinity=o.apart())], "claim-not-shareable", "team-gpu"),
+        (
+            [o.template(), o.pod(containers=[o.container(limits={"nvidia.com/gpu": 1})])],
+            "double-request",
+            "nvidia.com/gpu: 1",
+        ),
+        ([o.template(requests=[FLAT]), o.workload(replicas=3)], "request-shape", "deviceClassName"),
         ([o.template(), o.pod(nodeName="a")], "node-name-pinning", "nodeName: a"),
     ],
 )
@@ -192,12 +199,12 @@ def test_the_help_offers_sharing_and_scale_from_zero_softens(repo):
         ("no-driver", "no-driver", "gpu.amd.com", [5, 0, 0, 0]),
         ("no-such-class", "no-such-class", "gpu.nvidia.co", None),
         ("nothing-matches", "nothing-matches", "16311Mi is less than 16Gi", [5, 4, 0, 0, 0]),
-        ("constrained", "nothing-matches", "gpu.nvidia.com/root", [5, 4, 4, 2, 0]),
-        ("all-taken", "all-taken", "Pod default/holder", [5, 4, 4, 2]),
-        ("not-shareable", "not-shareable", "allowMultipleAllocations", [5, 4, 4, 4, 2]),
+        ("constrained", "nothing-matches", "gpu.nvidia.com/root", [5, 4, 4, 2, 2, 0]),
+        ("all-taken", "all-taken", "Pod default/holder", [5, 4, 4, 1, 0]),
+        ("not-shareable", "not-shareable", "allowMultipleAllocations", [5, 4, 4, 4, 1, 0]),
         ("elsewhere", "not-shareable", "allocated on node gpu-c", None),
         ("nic-second", "not-shareable", "nic-first", None),
-        ("node-too-small", "node-too-small", "devices are free, but node gpu-a has 8 cpu", [5, 4, 4, 2]),
+        ("node-too-small", "node-too-small", "devices are free, but node gpu-a has 8 cpu", [5, 4, 4, 2, 2]),
         ("selector-fails", "selector-fails", "no such key: index", [5, 4, 0, 0, 0]),
         ("pinned", "pinned", "nodeName", None),
         ("no-such-claim", "no-such-claim", '"gone"', None),
@@ -224,3 +231,13 @@ def test_why_lists_claims_that_no_pod_uses_and_suggests_a_pod(repo):
     out = repo.write({"state.yaml": state}).run("why", "--inventory=state.yaml").out
     assert "claim default/team-gpu holds gpu-c/gpu-0, and no pod uses it" in out and "node gpu-a" in out
     assert 'did you mean "holder"' in repo.run("why", "holdr", "--inventory=state.yaml").err
+
+
+def test_plan_places_nothing_that_the_server_refuses(repo):
+    (workload,) = plan(repo, ONE_NODE, o.template(requests=[FLAT]), o.pod())["workloads"]
+    assert (workload["placed"], workload["cause"]) == (0, "rejected")
+
+
+def test_slices_without_any_class_still_lack_the_class(repo):
+    finding = repo.write({"c.yaml": o.resource_slice("a", 1), "a.yaml": o.claim()}).one("--inventory=c.yaml")
+    assert (finding["rule"], finding["severity"]) == ("unknown-device-class", "warning")

@@ -25,6 +25,13 @@ class Verdict:
         self.shapely = True
         self._garbled: set[tuple[str, int, int]] = set()
 
+    @property
+    def refuses(self) -> bool:
+        """Whether the object is certain not to be stored."""
+        return not self.sound or any(
+            each.rule != "feature-gate" and each.severity != "warning" for each in self.problems
+        )
+
     def add(self, rule: str, span: Span, message: str, help: str = "", **more: Any) -> None:
         self.problems.append(Problem(rule, span, message, help, self.manifest, **more))
 

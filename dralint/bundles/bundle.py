@@ -12,7 +12,7 @@ from dralint.source.nodes import Node
 from dralint.source.parser import Document
 from dralint.source.text import Source
 
-_BARE_ACTION = re.compile(r"^\s*(?:- +)*(?:[^\s#'\"][^#'\"\n]*: +)?\{\{(?!\s*[\"']?\w+[\"']?: )", re.M)
+_BARE_ACTION = re.compile(r"^[ \t]*(?:- +)*(?:[^\s#'\"][^#'\"\n]*: +)?\{\{(?!\s*[\"']?\w+[\"']?: )", re.M)
 _BLOCK_SCALAR = re.compile(r"^( *)(?:- )*\S.*[:-] +[|>][-+0-9]*[ \t\r]*\n(?:(?:\1 .*|[ \t\r]*)\n)*", re.M)
 
 

@@ -166,17 +166,18 @@ class Discoverer:
         found = {place: listed for place, b in plain.items() if (listed := self._appliers(("bundle", place), b))}
         targets = {(place, each.folder) for place, listed in found.items() for each in listed if each.folder}
         below = {place: sum(by != place and is_within(place, folder) for by, folder in targets) for place in found}
-        names = Counter(each.owner.name for place in found if not below[place] for each in found[place])
+        homes = {place: place if plain[place].origin == "file" else os.path.join(place, "") for place in found}
+        clusters = _clusters({homes[place]: found[place] for place in found if not below[place]})
         bundles: list[Bundle] = []
         taken: set[str] = set()
         for place in sorted(found, key=lambda place: (below[place], place)):
             if place in taken:
                 continue
-            home = os.path.join(place, "") if plain[place].origin != "file" else place
-            named = CLUSTER_FOLDER.findall(home) or [os.path.dirname(home)] * any(
-                names[each.owner.name] > 1 for each in found[place]
+            home = homes[place]
+            named = next(iter(CLUSTER_FOLDER.findall(home)), None) or (
+                folder if (folder := os.path.dirname(home)) in clusters else ""
             )
-            cluster = ("flux", named[0]) if named else None
+            cluster = ("flux", named) if named else None
             pending: list[tuple[Hashable, list[appliers.Applier]]] = [(("bundle", place), found[place])]
             seen = set()
             while pending:
@@ -211,6 +212,13 @@ class Discoverer:
             return appliers.build(applier, self.layout, home, cluster)
 
         return self.files.memo.get(key, compute)
+
+
+def _clusters(tops: dict[str, list[appliers.Applier]]) -> set[str]:
+    """Two folders whose topmost appliers have the same name cannot be one cluster, so each is its own."""
+    named = {(os.path.dirname(home), each.owner.namespace, each.owner.name) for home in tops for each in tops[home]}
+    repeats = Counter(identity[1:] for identity in named)
+    return {identity[0] for identity in named if repeats[identity[1:]] > 1}
 
 
 def fill_loose(bundle: Bundle, document: Document, about_devices: bool) -> None:

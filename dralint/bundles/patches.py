@@ -1,9 +1,10 @@
 """Finds the objects that a kustomization's patch is for, and applies it."""
 
-import re
 from collections.abc import Iterator
 
 from dralint.bundles import merge
+from dralint.cel.library.strings import regex
+from dralint.cel.tree import Undecided
 from dralint.kube.selectors import matches_text
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, Node
@@ -15,8 +16,8 @@ def _matches(pattern: Node, *texts: str) -> bool:
     if not pattern.written:
         return True
     try:
-        return any(re.fullmatch(pattern.written, text) for text in texts)
-    except (re.error, OverflowError):
+        return pattern.written in texts or any(regex(pattern.written).fullmatch(text) for text in texts)
+    except (ValueError, Undecided):
         return False
 
 

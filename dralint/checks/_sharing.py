@@ -19,7 +19,7 @@ def sharing_sign(template: Claim) -> Related | None:
 def pods_that_fail_to_share(view: View, link: Link) -> int:
     """How many pods get a device each from a template that is meant for sharing; 0 if all is well."""
     claim = link.claim
-    if not claim or claim.kind != TEMPLATE or claim.generated or not sharing_sign(claim):
+    if not claim or claim.kind != TEMPLATE or claim.generated or claim.loses_fields or not sharing_sign(claim):
         return 0
     profiles = [view.profile(option) for option in claim.options]
     if any(option.admin or option.capacity_nodes for option in claim.options) or any(

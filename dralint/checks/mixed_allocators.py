@@ -16,7 +16,7 @@ def check(view: View) -> Iterator[Problem]:
             legacy = world.drivers.legacy(limit.resource)
             if not legacy or not limit.amount or not (nodes := _nodes(workload)) or view.class_serves(limit.resource):
                 continue
-            if any(legacy.profile in view.profiles_taking(link) for link in view.links_of(workload)):
+            if view.doubled_by(workload, limit.resource):
                 continue  # double-request
             claimants = world.once("claimants", lambda: _claimants(world)).get((nodes, legacy.profile), ())
             rivals = (

@@ -11,7 +11,7 @@ from dralint.problems import Edit, Fix, Problem, insert, remove, replace_entry
 def check(view: View) -> Iterator[Problem]:
     for workload in view.workloads:
         pin, selector = workload.field("nodeName"), workload.field("nodeSelector")
-        if not workload.entries or not pin.written:
+        if not workload.entries or not pin.written or workload.is_saved:
             continue
         certain = any(entry.kind == TEMPLATE for entry in workload.entries) and not pin.unknown
         edits: tuple[Edit, ...]

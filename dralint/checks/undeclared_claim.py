@@ -21,7 +21,7 @@ def check(view: View) -> Iterator[Problem]:
                 help = f"declare it in the pod's resourceClaims, which has {quoted(declared)}, or remove it"
             else:
                 help = f"rename it to {quote(meant)}" if len(declared) == 1 else f"did you mean {quote(meant)}?"
-                only_reading = len(declared) == 1 and len(container.uses) == 1
+                only_reading = len(declared) == 1 and len(container.uses) == 1 and not workload.in_values
                 fix = Fix(f"rename it to {quote(meant)}", (set_value(use.name, meant),), safe=only_reading)
             if by_object:
                 help = f"a container names the pod's entry, not the claim or template itself; {help}"
@@ -33,4 +33,5 @@ def check(view: View) -> Iterator[Problem]:
                 workload.manifest,
                 tuple(Related(entry.name_node.span, f"the pod declares {quote(entry.name)}") for entry in entries[:3]),
                 fix,
+                "warning" if workload.in_values else "",
             )

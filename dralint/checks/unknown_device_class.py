@@ -11,32 +11,33 @@ from dralint.words import closest, distance, quote, quoted, split_words
 
 def check(view: View) -> Iterator[Problem]:
     world = view.world
-    live = list(world.inventory.classes)
+    live, shows_cluster = list(world.inventory.classes), world.inventory.has("DeviceClass", "ResourceSlice")
     for claim in view.claims:
         for option in () if claim.generated else claim.options:
             name = option.class_name
-            if not name or names.subdomain(name) or name in live or world.class_might_exist(name):
+            if not name or (not shows_cluster and name in world.drivers.by_class):
                 continue
-            if not live and name in world.drivers.by_class:
+            if name in live or names.subdomain(name) or world.class_might_exist(name):
                 continue
             renamed = next((each.name for each in view.classes if name in each.manifest.former), None)
-            known = [*live, *world.classes] if live else [*world.classes, *world.drivers.by_class]
+            known = [*world.classes, *(live if shows_cluster else world.drivers.by_class)]
             near = [each for each in known if _is_near(name, each)]
-            meant = renamed or closest(name, near) or next(iter(near), None)
-            if not meant and (not live or not view.bundle.complete):
-                continue
-            help = f"did you mean {quote(meant)}?" if meant else f"the cluster has {quoted(live)}"
+            meant = None if renamed else closest(name, near) or next(iter(near), None)
             if renamed:
                 help = f"Kustomize renames the class to {quote(renamed)}, but not this; add a nameReference"
+            elif meant:
+                help = f"did you mean {quote(meant)}?"
+            elif shows_cluster and view.bundle.complete:
+                help = f"it has {quoted(live)}" if live else "create it, or save deviceclasses in the inventory too"
+            else:
+                continue
             yield Problem(
                 "unknown-device-class",
                 option.class_node.span,
-                f"{'the cluster has no' if live else 'there is no known'} DeviceClass {quote(name)}",
+                f"{'the cluster has no' if shows_cluster else 'there is no known'} DeviceClass {quote(name)}",
                 help,
                 claim.manifest,
-                fix=Fix(f"name {quote(meant)}", (set_value(option.class_node, meant),))
-                if meant and not renamed
-                else None,
+                fix=Fix(f"name {quote(meant)}", (set_value(option.class_node, meant),)) if meant else None,
                 severity="" if live else "warning",
             )
 

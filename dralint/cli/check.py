@@ -29,7 +29,9 @@ _file = partial(click.option, type=shared.FILE, metavar="FILE")
 @_rules("--ignore", help="Leave these out.")
 @click.option("--fail-on", type=click.Choice(["error", "warning", "note"]), default="warning", help="Default: warning.")
 @click.option("--fix", is_flag=True, help="Apply the fixes that have one possible meaning.")
-@click.option("--unsafe-fixes", is_flag=True, help="Apply also those that may change the allocation.")
+@click.option(
+    "--unsafe-fixes", is_flag=True, help="With --fix or --diff, include those that may change the allocation."
+)
 @click.option("--diff", is_flag=True, help="Show the fixes instead of applying them.")
 @click.option("--fix-staged-only", is_flag=True, help="Edit only the files that are staged in git.")
 @_file("--baseline", help="Fail only on findings that this file does not record.")
@@ -45,7 +47,7 @@ def check(**given: Any) -> int:
     from dralint.report.text import Painter
 
     paths, paint = shared.default_paths(given), Painter(terminal.has_colour())
-    fixing = given["fix"] or given["unsafe_fixes"] or given["diff"]
+    fixing = given["fix"] or given["diff"]
     if fixing and "-" in paths and not (given["diff"] and given["stdin_filename"]):
         raise DralintError("standard input cannot be fixed; use --diff with --stdin-filename")
     if given["diff"] and given["format"] not in (None, "text", "concise") and not given["output"]:

@@ -95,7 +95,7 @@ class Linter:
         report.skipped = sorted({Skip(shown_path(path), why) for path, why in skips if not project.is_excluded(path)})
         report.rules = {finding.rule: self.rule(finding.rule) for finding in report.findings}
         report.files = self._count_files(scope)
-        report.objects = sum(_count_objects(view, scope) for view in views)
+        report.objects = sum(_count_objects(view, scope) for view in views if not project.is_excluded(view.bundle.path))
         return report
 
     def _problems(self, view: View) -> Iterator[Problem | Skip]:
@@ -138,6 +138,9 @@ class Linter:
 
     def _count_files(self, scope: Scope) -> int:
         listed = self.project.files.paths()
+        if self.project.inner_projects:
+            inner = Scope(self.project.inner_projects)
+            listed = dict.fromkeys(path for path in listed if path not in inner)
         if self.project.root in scope:
             return len(listed)
         named = sum(path in listed or path == PIPED for path in scope.paths)

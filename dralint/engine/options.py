@@ -4,7 +4,10 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from dralint.config.reading import STDIN
 from dralint.config.settings import Chart
+from dralint.kube.plain import Json
+from dralint.model.inventory import read_objects
 
 
 @dataclass(eq=False)
@@ -23,6 +26,15 @@ class Options:
     all_workloads: bool = False
     """Read the workloads that ask for no device too, since they take up a node's room."""
     progress: Callable[[str], None] = lambda stage: None
+    _piped: dict[str, list[Json]] = field(default_factory=dict, init=False)
+
+    def saved(self, path: str) -> list[Json]:
+        """An inventory's objects. A pipe can be read only once, however many projects want it."""
+        if os.path.isfile(path) and path != STDIN:
+            return read_objects(path)
+        if path not in self._piped:
+            self._piped[path] = read_objects(path)
+        return self._piped[path]
 
 
 class Scope:

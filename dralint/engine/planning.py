@@ -46,7 +46,7 @@ def _require(inventory: Inventory, command: str) -> None:
 
 
 def plan(parts: Sequence[Part]) -> Plan:
-    inventory = parts[0].linter.project.inventory
+    inventory = max((linter.project.inventory for linter, _ in parts), key=lambda each: each.given)
     _require(inventory, "plan")
     chosen: dict[object, tuple[View, Workload]] = {}
     views, skipped = [], []

@@ -24,7 +24,6 @@ from dralint.source import git, listing, topics
 from dralint.source.files import Files
 from dralint.source.parser import parse
 from dralint.source.text import Source
-from dralint.words import shown_path
 
 PIPED = "<stdin>"
 
@@ -68,7 +67,7 @@ def cluster(config: settings.Config, options: Options) -> tuple[list[str], Inven
     target = Target(version, config.feature_gates | options.feature_gates, config.served_apis)
     paths = [path if path == STDIN or not os.path.isfile(path) else absolute(path) for path in options.inventory]
     options.progress("reading the inventory")
-    return paths + config.inventory, Inventory(paths or config.inventory, target)
+    return paths + config.inventory, Inventory([options.saved(path) for path in paths or config.inventory], target)
 
 
 class Project:
@@ -83,7 +82,7 @@ class Project:
         self.target = self.inventory.target
         self.drivers = Drivers(config.drivers)
         self.custom = CustomResources(config.custom_resources)
-        self.is_excluded = listing.matcher(self.home, config.exclude)
+        self._matches_exclude = listing.matcher(self.home, config.exclude)
         self.piped: bytes | None = None
         self._boundary = (git.root_of(root) or root) if root else None
         self._places = [root, *(path for path in paths if path != root)] if root else list(paths)
@@ -96,6 +95,25 @@ class Project:
         """The folder that the configuration's patterns count from."""
         inside = self.config.folder and listing.is_within(self.root, self.config.folder)
         return self.config.folder if inside else self.root
+
+    @property
+    def inner_projects(self) -> list[str]:
+        """The folders below with a configuration of their own, by which their files are judged."""
+
+        def compute() -> list[str]:
+            marks = (path for path in self.files.paths() if path.endswith(os.sep + settings.FILE_NAME))
+            folders = {os.path.dirname(path) for path in marks if not self._matches_exclude(path)} - {self.root}
+            return sorted(
+                each
+                for each in folders
+                if not any(other != each and listing.is_within(each, other) for other in folders)
+            )
+
+        return [] if self.options.config else self.files.memo.get("inner projects", compute)
+
+    def is_excluded(self, path: str) -> bool:
+        """Whether a file is only context."""
+        return self._matches_exclude(path) or any(listing.is_within(path, each) for each in self.inner_projects)
 
     def _open_files(self) -> Files:
         served = [each.extended_resource for each in self.inventory.classes.values() if each.extended_resource]
@@ -141,11 +159,16 @@ class Project:
 
 
 def projects_of(paths: Sequence[str], options: Options) -> list[tuple[Project, list[str]]]:
-    """The projects that some absolute paths lie in, each with its paths."""
+    """The projects that some absolute paths lie in or hold, each with its paths."""
     grouped: dict[str | None, list[str]] = {}
     for path in paths:
         grouped.setdefault(root_of(path), []).append(path)
-    if len(grouped) > 1 and STDIN in options.inventory:
-        names = " and ".join(shown_path(group[0]) for group in grouped.values())
-        raise DralintError(f"{names} are in different projects, and standard input can be read only once")
-    return [(Project(root, group, options), group) for root, group in grouped.items()]
+    found = []
+    while grouped:
+        root = min(grouped, key=lambda root: root or "")  # an outer project before those inside it
+        group = grouped.pop(root)
+        found.append((Project(root, group, options), group))
+        for inner in found[-1][0].inner_projects:
+            if any(listing.is_within(inner, path) for path in group):
+                grouped[inner] = [inner]
+    return found

@@ -49,7 +49,7 @@ def _needs(view: View, workload: Workload) -> list[Need]:
             or str(limit.node.value) not in (str(limit.amount), f"{limit.amount}.0")
         ):
             raise Declined(f"the amount of {limit.resource} is not a known whole number")
-        if any(legacy.profile in view.profiles_taking(link) for link in view.links_of(workload)):
+        if view.doubled_by(workload, limit.resource):
             raise Declined("it has a claim for the same driver already; see dralint explain double-request")
         same = [need for need in needs if need.limit.resource == limit.resource] if _runs_alone(container) else []
         reused = next((need for need in same if need.limit.amount == limit.amount), None)

@@ -36,7 +36,10 @@ def fix(linter: Linter, scope: Scope, unsafe: bool, only: Collection[str] | None
         if offered is None or not (offered.safe or unsafe) or _identity(finding) in given_up:
             return False
         return all(
-            (path := edit.node.source.path) in scope and (only is None or path in only) for edit in offered.edits
+            (path := edit.node.source.path) in scope
+            and not linter.project.is_excluded(path)
+            and (only is None or path in only)
+            for edit in offered.edits
         )
 
     while passes < limits.FIX_PASSES:

@@ -28,12 +28,26 @@ def in_values(verdict: Verdict, values: Node) -> list[Workload]:
     written = [(key, node) for key, node in values.walk() if key not in REFERENCE_FIELDS]
     makes = any(key in _MAKES_CLAIMS or "kind: ResourceClaim" in node.written for key, node in written)
     makes |= any(key == "kind" and node.value in REFERENCE_FIELDS.values() for key, node in written)
+    if not charts and not makes and not spec.get("valuesFrom").items:
+        _pair_up(found, values)
     for workload in found:
         workload.namespace = _release_namespace(workload, spec)
         workload.chart_may_define = makes
         if spec.get("valuesFrom").items or any("laim" in repr(patch.plain()) for patch in patches):
             workload.whole = False
     return found
+
+
+def _pair_up(found: list[Workload], values: Node) -> None:
+    """Which container belongs to which pod is unknown. But a claim that nothing declares, in the same values
+    as a declaration that nothing uses, is a slip in one of the two."""
+    containers = [read_container(node) for _, node in values.walk() if node.at("resources", "claims").items]
+    declared = {entry.name_node.text for workload in found for entry in workload.entries}
+    uses = [(container, use) for container in containers for use in container.uses]
+    used = {use.name.text for _, use in uses}
+    idle = next((workload for workload in found if workload.entries[0].name_node.text not in used), None)
+    if idle and None not in declared | used:
+        idle.strays = [(container, use) for container, use in uses if use.name.text not in declared]
 
 
 def _release_namespace(workload: Workload, spec: Node) -> str | None:
@@ -46,7 +60,8 @@ def _references(verdict: Verdict, values: Node) -> Iterator[Workload]:
         if any(node.get(field).written for field in REFERENCE_FIELDS):
             workload = podspecs.references_only(verdict.manifest, node, node.with_value([node]))
             workload.in_values = True
-            yield workload
+            if workload.entries:
+                yield workload
 
 
 def _is_enabled(node: Node) -> bool:

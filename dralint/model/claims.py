@@ -104,6 +104,9 @@ class Claim:
         self.parameters = _parameters(devices)
         self.sound = sound and not manifest.partial
         """False if the server refuses it for a reason that leaves its meaning in doubt."""
+        self.refused = False
+        self.loses_fields = False
+        """A feature gate that is off drops a part of what it asks for."""
         self.generated = False
         """An operator makes it from a custom resource."""
 

@@ -90,8 +90,11 @@ class Contents:
         manifest, target = verdict.manifest, verdict.target
         node = objects.admit(verdict, kind)
         if kind in (CLAIM, TEMPLATE):
-            self.claims.append(read_claim(manifest, kind, node, target, verdict.sound))
-            selectors = [selector for option in self.claims[-1].options for selector in option.selectors]
+            claim = read_claim(manifest, kind, node, target, verdict.sound)
+            selectors = [selector for option in claim.options for selector in option.selectors]
+            claim.refused = verdict.refuses or any(selector.program.error for selector in selectors)
+            claim.loses_fields = any(problem.rule == "feature-gate" for problem in verdict.problems)
+            self.claims.append(claim)
         elif kind == "DeviceClass":
             self.classes.append(DeviceClass(manifest, node, target))
             selectors = self.classes[-1].selectors

@@ -30,12 +30,12 @@ def as_manifest(item: Json) -> Manifest:
 class Inventory:
     """Objects are kept as plain data, since no finding points into them and there may be very many."""
 
-    def __init__(self, paths: Sequence[str], target: Target) -> None:
-        self.given = bool(paths)
+    def __init__(self, dumps: Sequence[list[Json]], target: Target) -> None:
+        self.given = bool(dumps)
         self.target = target
         self._objects: dict[str, dict[tuple[str, str], Json]] = {}
-        for path in paths:
-            for item in _read(path):
+        for dump in dumps:
+            for item in dump:
                 self._objects.setdefault(item["kind"], {})[identity(item)] = item
         self._claims: dict[int, Claim] = {}
 
@@ -96,7 +96,7 @@ class Inventory:
         return self._claims[id(item)]
 
 
-def _read(path: str) -> list[Json]:
+def read_objects(path: str) -> list[Json]:
     source = Source.decode("<stdin>" if path == STDIN else path, read_bytes(path, "inventory", limits.INVENTORY_BYTES))
     try:
         roots = [json.loads(source.text, parse_float=str)]

@@ -34,6 +34,7 @@ def make(verdict: Verdict, spec: Node, listed: Node, containers: list[Container]
     verdict.problems += own.problems
     workload = Workload(verdict.manifest, spec, entries, containers)
     workload.sound, workload.is_pod_spec = own.sound and verdict.sound, is_pod_spec
+    workload.refused = own.refuses or not workload.sound
     holders = [listed, *(node for c in containers for node in (c.node, c.resources, c.resources.get("claims")))]
     workload.whole = bool(containers) and not verdict.manifest.partial and not any(node.unknown for node in holders)
     return workload
@@ -97,6 +98,8 @@ def by_shape(verdict: Verdict, node: Node, chain: Chain = (), part: str = "") ->
     listed = node.get("resourceClaims")
     if any(item.is_map for item in node.get("containers").items):
         workload = _pod(verdict, node, chain)
+        # Without an image it only overrides parts of a pod that is defined elsewhere.
+        workload.whole &= bool(node.select("containers.*.image") or (workload.entries and workload.uses))
     elif listed.items:
         workload = references_only(verdict.manifest, node, listed)
     else:

@@ -106,9 +106,13 @@ class Workload:
         self.in_values = False
         """It was found in the values of a chart whose layout is unknown."""
         self.chart_may_define = False
+        self.strays: list[tuple[Container, Use]] = []
+        """In such values, the containers' claims that seem to be meant for this pod and match none of its entries."""
         self.siblings: list[Workload] = []
         """Others that get the same entries from one default."""
         self.sound = True
+        """False if the server refuses it for a reason that leaves its meaning in doubt."""
+        self.refused = False
 
     @property
     def title(self) -> str:
@@ -131,7 +135,7 @@ class Workload:
         """The containers' claims that the pod is known not to declare."""
         names = [entry.name_node.text for entry in self.entries]
         if not (self.whole and self.sound) or None in names:
-            return []
+            return self.strays
         return [(container, use) for container, use in self.uses if use.name.text and use.name.text not in names]
 
     def users_of(self, entry: Entry) -> list[Container]:
@@ -139,6 +143,11 @@ class Workload:
 
     def field(self, key: str) -> Node:
         return self.spec.get(key) if self.is_pod_spec else ABSENT
+
+    @property
+    def is_saved(self) -> bool:
+        """Whether it was read back from a cluster, where the scheduler has filled in `nodeName`."""
+        return self.manifest.kind == "Pod" and self.manifest.node.at("status", "phase").present
 
     @property
     def in_pod_group(self) -> bool:

@@ -100,7 +100,7 @@ class World:
         if claim.name in self._named_in_doubt or any(could_become(pattern, claim.name) for pattern in patterns):
             return True
         dangling = self.once("dangling", lambda: [name for name in named if name not in self.linker.by_name])
-        if any(closest(name, [claim.name]) for name in dangling):
+        if closest(claim.name, dangling):
             return True
         return any(mentions(source.text, claim.name) for source in self.discovery.unread)
 
@@ -182,6 +182,12 @@ class View:
         """The drivers whose devices a reference takes for itself, which admin access does not."""
         options = [option for option in (link.claim.options if link.claim else ()) if not option.admin]
         return [profile for option in options if (profile := self.profile(option))]
+
+    def doubled_by(self, workload: Workload, resource: str) -> Link | None:
+        """The pod's claim that takes devices of the driver which a legacy resource belongs to."""
+        legacy = self.world.drivers.legacy(resource)
+        links = self.links_of(workload) if legacy else []
+        return next((link for link in links if legacy and legacy.profile in self.profiles_taking(link)), None)
 
     def class_serves(self, resource: str) -> bool:
         """Whether an `extendedResourceName` in force turns a legacy limit into a claim."""

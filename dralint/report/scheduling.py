@@ -100,6 +100,8 @@ def _explanation(pod: Explanation, paint: Painter) -> Iterator[str]:
         most = len(str(len(stages[0].devices)))
         for stage in stages:
             yield paint(f"    {len(stage.devices):>{most}}  {printable(stage.label)}", None if stage.devices else "red")
+            if not stage.devices:
+                break
     yield ""
 
 

@@ -66,7 +66,7 @@ def summary(report: Report, paint: Painter, verbose: bool = False) -> str:
         f"{report.baselined} in the baseline": report.baselined,
         f"{len(report.skipped)} skipped" + ("" if verbose else " (--verbose lists them)"): report.skipped,
         f"{sum(fixes)} fixable with --fix": sum(fixes),
-        f"{len(fixes) - sum(fixes)} fixable with --unsafe-fixes": len(fixes) - sum(fixes),
+        f"{len(fixes) - sum(fixes)} fixable with --fix --unsafe-fixes": len(fixes) - sum(fixes),
     }
     last = "; ".join(
         [f"{head} (Kubernetes {report.kubernetes_version})", *(text for text, shown in extras.items() if shown)]

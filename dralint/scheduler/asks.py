@@ -59,9 +59,6 @@ def prepare(cluster: Cluster, group: Group, wanted: Wanted) -> Prepared:
                     "no-driver", "the cluster has no DeviceClass and no ResourceSlice: no DRA driver runs", wanted.entry
                 )
             raise Stuck("no-such-class", f"there is no DeviceClass {quote(option.class_name)}", wanted.entry)
-        for selector in option.selectors:
-            if selector.program.error:
-                raise Stuck("rejected", f"a selector of {wanted.claim.title} does not compile", wanted.entry)
         return Ask(cluster, option, found)
 
     requests = [[ask(option) for option in request.options] for request in wanted.claim.requests]

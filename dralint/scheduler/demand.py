@@ -78,15 +78,15 @@ def group_of(view: View, workload: Workload) -> Group:
     count = 1 if workload.pods is None and not workload.per_node else workload.pods
     group = Group(workload.manifest.kind, workload.namespace, name, workload.needs, count, view.device_class)
     reasons = []
-    if not workload.sound or workload.undeclared:
+    if workload.refused or workload.undeclared:
         reasons.append(Reason("rejected", "the API server refuses the pod; dralint check says why"))
     for link in view.links_of(workload):
         claim, entry, named = link.claim, link.entry.name, quote(link.entry.reference.written)
         if link.status not in ("found", "unknown"):
             reasons.append(Reason("no-such-claim", f"there is no {link.entry.kind} {named} in its namespace", entry))
-        elif claim and not claim.sound and not claim.manifest.partial and not claim.generated:
+        elif claim and claim.refused:
             reasons.append(Reason("rejected", f"the API server refuses {claim.title}; dralint check says why", entry))
-        elif claim and (claim.known or any(s.program.error for option in claim.options for s in option.selectors)):
+        elif claim and claim.known:
             shared = (workload.namespace or claim.namespace or "default", claim.name) if claim.kind == CLAIM else None
             group.wanted.append(Wanted(entry, claim, shared))
         else:

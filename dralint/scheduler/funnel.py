@@ -17,7 +17,7 @@ from dralint.words import listing, quote
 
 class Stage(NamedTuple):
     test: str
-    """`all`, `class`, `selector`, `capacity`, `taints`, `free` or `constraint`."""
+    """`all`, `class`, `selector`, `capacity`, `taints`, `nodes`, `free` or `constraint`."""
     label: str
     devices: list[Device]
     selector: Selector | None = None

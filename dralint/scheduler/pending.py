@@ -133,20 +133,24 @@ class Explainer:
         key = attempt.device_key, tuple(claim.wanted.entry for claim in claims)
         if key not in self._funnels:
             self._funnels[key] = [
-                (f"{claim.wanted.entry}: {ask.option.name}", self._funnel(claim, ask))
+                (f"request {quote(ask.option.name)} of {quote(claim.wanted.entry)}", self._funnel(group, claim, ask))
                 for claim in claims
                 for ask in claim.asks
             ]
         return self._funnels[key]
 
-    def _funnel(self, claim: Prepared, ask: Ask) -> list[Stage]:
+    def _funnel(self, group: Group, claim: Prepared, ask: Ask) -> list[Stage]:
         cluster, ledger = self.planner.cluster, self.state.ledger
         stages = funnel.stages(cluster, ask)
+        admitting = cluster.admitting(group.needs)
+        names = {"", *(node.name for node in admitting)} if admitting else set()
+        if len(reached := [device for device in stages[-1].devices if device.node in names]) < len(stages[-1].devices):
+            stages.append(Stage("nodes", "on a node that admits the pod", reached))
         picks = filter(None, map(ask.pick, stages[-1].devices))
         free = [pick.device for pick in picks if ask.admin or ledger.can_give(pick.device, pick.amounts)]
         stages.append(Stage("free", "not held by another claim", free))
         if constraints := [each for each in claim.constraints if each.covers(ask.option)]:
-            fitting = {node.name for node in cluster.hardware.nodes if self.diagnosis.fits([claim], [node], ledger)}
+            fitting = {node.name for node in admitting if self.diagnosis.fits([claim], [node], ledger)}
             kept = [device for device in free if device.node in fitting or (fitting and not device.node)]
             stages.append(
                 Stage("constraint", f"can meet the constraint on {listing(c.node.written for c in constraints)}", kept)

@@ -9,8 +9,8 @@ from typing import Any
 from dralint.source.text import NO_SOURCE, Source, Span
 
 PLACEHOLDER = re.compile(
-    r"\$\{[^}]*\}+|\{\{.*?\}\}|\$\([A-Za-z_]\w*\)|\$[A-Z_][A-Z0-9_]*"
-    r"|<[A-Za-z][\w.-]*(?: [\w.-]+)*>|__[A-Z][A-Z0-9_]*__",
+    r"\$\{[^}]{0,500}\}+|\{\{.{0,500}?\}\}|\$\([A-Za-z_]\w*\)|\$[A-Z_][A-Z0-9_]*"
+    r"|<[A-Za-z][\w.-]*(?: [\w.-]+)*>|__[A-Z][A-Z0-9_]{0,60}__",
     re.S,
 )
 UNKNOWN = "${unknown}"

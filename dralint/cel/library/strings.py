@@ -8,7 +8,7 @@ from typing import Any
 from dralint.cel.registry import define
 from dralint.cel.tree import Undecided
 
-_PLAIN_PATTERN = re.compile(r"[\w ]*")
+_PLAIN_PATTERN = re.compile(r"[\w .-]*(?:\.\*)?")
 
 
 @lru_cache(maxsize=512)

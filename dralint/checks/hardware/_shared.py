@@ -40,14 +40,25 @@ def within_reach(view: View, cluster: Cluster, claim: Claim, devices: list[Devic
     return [device for device in devices if not device.node or device.node in names]
 
 
+def has_named_cause(view: View, workload: Workload) -> bool:
+    """Whether another rule already says why the workload takes more than it should."""
+    return any(view.doubled_by(workload, limit.resource) for _, limit in workload.limits) or any(
+        pods_that_fail_to_share(view, link) or why_unshareable(view, link) or (link.claim and link.claim.loses_fields)
+        for link in view.links_of(workload)
+    )
+
+
 def shortfalls(view: View, *causes: str) -> Iterator[tuple[Workload, Outcome, Reason]]:
-    """The workloads with Pending pods for one of these causes, unless a rule about sharing names the cause."""
+    """The workloads with Pending pods for one of these causes."""
     for workload in view.workloads:
         tried = trial(view, workload)
-        if tried and (reason := tried.outcome.reason) and reason.cause in causes:
-            links = view.links_of(workload)
-            if not any(pods_that_fail_to_share(view, link) or why_unshareable(view, link) for link in links):
-                yield workload, tried.outcome, reason
+        if (
+            tried
+            and (reason := tried.outcome.reason)
+            and reason.cause in causes
+            and not has_named_cause(view, workload)
+        ):
+            yield workload, tried.outcome, reason
 
 
 def where_asked(workload: Workload, entry: str) -> Span:

@@ -4,8 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from dralint.checks._sharing import pods_that_fail_to_share
-from dralint.checks.hardware._shared import softened
+from dralint.checks.hardware._shared import has_named_cause, softened
 from dralint.model.world import View
 from dralint.problems import Problem
 from dralint.scheduler.trial import trial
@@ -27,9 +26,7 @@ def check(view: View) -> Iterator[Problem]:
         if strategy.unknown or not surge or unavailable is None or math.floor(unavailable) > 0:
             continue
         tried = trial(view, workload)
-        if not tried or not tried.one_more or tried.one_more.cause == "undecided":
-            continue
-        if any(pods_that_fail_to_share(view, link) for link in view.links_of(workload)):
+        if not tried or not tried.one_more or tried.one_more.cause == "undecided" or has_named_cause(view, workload):
             continue
         places = [node.key_span for node in (strategy, workload.controller.get("replicas")) if node.present]
         problem = Problem(
