@@ -25,9 +25,11 @@ with atheris.instrument_imports(include=["dralint"]):
 RULES = Path(__file__).resolve().parent.parent / "rules"
 EXAMPLES = [part.partition("```")[0] for page in RULES.glob("*.md") for part in page.read_text().split("```yaml\n")[1:]]
 KUSTOMIZATIONS = [
-    "resources: [app.yaml]\nnamespace: a\nnamePrefix: p-\nreplicas: [{name: app, count: 2}]\nlabels: [{pairs: {a: b}}]\n",
+    "resources: [app.yaml]\nnamespace: a\nnamePrefix: p-\nreplicas: [{name: app, count: 2}]\n"
+    "labels: [{pairs: {a: b}}]\n",
     "resources: [app.yaml]\npatches:\n- target: {kind: Pod, name: a.*, labelSelector: '!a'}\n  patch: |\n"
-    "    - {op: add, path: /spec/resourceClaims/-, value: {name: x}}\n    - {op: move, from: /spec/containers/0, path: /a}\n",
+    "    - {op: add, path: /spec/resourceClaims/-, value: {name: x}}\n"
+    "    - {op: move, from: /spec/containers/0, path: /a}\n",
     "resources: [app.yaml]\npatches:\n- patch: |\n    kind: Pod\n    metadata: {name: app}\n    spec:\n"
     "      containers: [{name: app, resources: {claims: null}}, {name: b, $patch: delete}]\n",
     "resources: [app.yaml]\nreplacements:\n- source: {kind: Pod, fieldPath: metadata.name}\n  targets:\n"

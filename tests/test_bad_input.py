@@ -72,7 +72,7 @@ def chain(length, width):
                     "policies": [
                         {
                             "name": "p",
-                            "expression": "lists.range(999).all(a, lists.range(999).all(b, lists.range(999).all(c, true)))",
+                            "expression": "lists.range(999).all(a, " * 3 + "true)))",
                         }
                     ]
                 },

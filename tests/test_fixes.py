@@ -111,7 +111,8 @@ def test_fixing_converges_on_the_right_data_and_touches_nothing_else(repo, seed)
     [
         (
             "    - name: a  # one\n      # two\n      deviceClassName: 'c'   # three\n      count: 2\n",
-            "    - name: a  # one\n      # two\n      exactly:\n        deviceClassName: 'c'   # three\n        count: 2\n",
+            "    - name: a  # one\n      # two\n"
+            "      exactly:\n        deviceClassName: 'c'   # three\n        count: 2\n",
         ),
         (
             "    - deviceClassName: c\n      name: a\n      count: 2",
@@ -123,8 +124,10 @@ def test_fixing_converges_on_the_right_data_and_touches_nothing_else(repo, seed)
         ),
         ("    - { name: a, deviceClassName: c }\n", "    - { name: a, exactly: {deviceClassName: c} }\n"),
         (
-            "    - name: a\n      exactly:\n        deviceClassName: c\n        selectors:\n        - cel:\n          expression: |\n            true\n\n            && true\n",
-            "    - name: a\n      exactly:\n        deviceClassName: c\n        selectors:\n        - cel:\n            expression: |\n              true\n\n              && true\n",
+            "    - name: a\n      exactly:\n        deviceClassName: c\n        selectors:\n"
+            "        - cel:\n          expression: |\n            true\n\n            && true\n",
+            "    - name: a\n      exactly:\n        deviceClassName: c\n        selectors:\n"
+            "        - cel:\n            expression: |\n              true\n\n              && true\n",
         ),
     ],
 )
@@ -216,6 +219,11 @@ BY_PATH = o.dump([{"op": "remove", "path": "/spec/devices/requests/0/count"}])
 def test_what_must_not_be_edited_is_left(repo, files):
     assert repo.write(files).run("--fix", "--unsafe-fixes").code == 1
     assert repo.read("base/a.yaml") == files["base/a.yaml"]
+
+
+def test_a_fix_declines_where_a_field_has_the_wrong_type(repo):
+    text = o.dump(o.template(), o.pod(nodeName="a", nodeSelector="b"))
+    assert (repo.write({"a.yaml": text}).run("--fix", "--unsafe-fixes").code, repo.read("a.yaml")) == (1, text)
 
 
 def test_only_the_named_or_staged_files_are_edited(repo):

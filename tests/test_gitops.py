@@ -189,7 +189,7 @@ def test_a_name_that_an_unknown_chart_may_create_is_only_a_note(repo):
 
 
 def test_a_reference_in_a_post_renderer_is_followed(repo):
-    patch = "- op: add\n  path: /spec/template/spec/resourceClaims\n  value: [{name: gpu, resourceClaimTemplateName: one-gpus}]\n"
+    patch = o.dump([{"op": "add", "path": "/spec/resourceClaims", "value": o.pod_spec("one-gpus")["resourceClaims"]}])
     repo.write(
         {"r.yaml": release({}, postRenderers=[{"kustomize": {"patches": [{"patch": patch}]}}]), "t.yaml": o.template()}
     )

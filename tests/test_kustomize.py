@@ -45,9 +45,16 @@ def test_a_prefix_is_followed_only_with_a_name_reference(repo):
 
 
 def test_a_finding_points_into_an_inline_patch(repo):
-    text = f"resources: [../base]\npatches:\n  - target: {{kind: Deployment}}\n    patch: |-\n      - op: replace\n        path: {REFERENCE}\n        value: one-gpus\n"
+    text = "resources: [../base]\npatches:\n  - target: {kind: Deployment}\n    patch: |-\n"
+    text += f"      - op: replace\n        path: {REFERENCE}\n        value: one-gpus\n"
     finding = repo.write({**BASE, "prod/kustomization.yaml": text}).one()
     assert (finding["path"], finding["line"], repo.text_at(finding)) == ("prod/kustomization.yaml", 7, "one-gpus")
+
+
+def test_a_patch_that_does_not_apply_is_listed(repo):
+    patch = o.dump([{"op": "move", "path": "/spec/resourceClaims"}, {"op": "remove", "path": "/spec/nope"}])
+    report = overlay(repo, patches=[{"patch": patch, "target": {"kind": "Deployment"}}]).report()
+    assert ["does not apply" in each["reason"] for each in report["skipped"]] == [True, True]
 
 
 def test_a_patch_replaces_a_claims_list_whole(repo):

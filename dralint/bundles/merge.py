@@ -92,6 +92,8 @@ def _read(node: Node, steps: list[str]) -> Node:
 
 
 def _change(node: Node, steps: list[str], action: str, value: Node) -> Node:
+    if not steps:
+        raise PatchError("the whole object cannot be moved")
     step, *rest = steps
     if rest:
         action, value = "replace", _change(_read(node, [step]), rest, action, value)

@@ -69,6 +69,8 @@ class Draft:
         same &= edit.action not in _ON_THE_VALUE or written.plain() == edit.node.plain()
         if not same or (edit.action in ("rename", "replace", "remove", "lift") and route[-1] != edit.key):
             raise Declined("its value comes from a patch or a variable")
+        if not {"insert": written.is_map, "append": written.is_list}.get(edit.action, True):
+            raise Declined("a field on the way has the wrong type")
         number = int(route[0])
         text = self.parts.get(number) or self.source.text[slice(*self._bounds[number])]
         roots = parse(Source(self.source.path, text)).roots

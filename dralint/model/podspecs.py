@@ -36,7 +36,8 @@ def make(verdict: Verdict, spec: Node, listed: Node, containers: list[Container]
     workload.sound, workload.is_pod_spec = own.sound and verdict.sound, is_pod_spec
     workload.refused = own.refuses or not workload.sound
     holders = [listed, *(node for c in containers for node in (c.node, c.resources, c.resources.get("claims")))]
-    workload.whole = bool(containers) and not verdict.manifest.partial and not any(node.unknown for node in holders)
+    workload.whole = bool(containers) and all(c.node.is_map for c in containers)
+    workload.whole &= not verdict.manifest.partial and not any(node.unknown for node in holders)
     return workload
 
 

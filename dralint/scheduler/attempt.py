@@ -11,7 +11,7 @@ from dralint.scheduler.asks import Prepared, prepare
 from dralint.scheduler.cluster import Cluster
 from dralint.scheduler.demand import ClaimId, Group, Reason, Stuck, Wanted
 from dralint.scheduler.ledger import Allocation, Ledger, Pick
-from dralint.scheduler.search import search
+from dralint.scheduler.search import OutOfBudget, search
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, wrap
 
@@ -83,6 +83,10 @@ class Attempt:
     def reaches(self, node: Machine) -> bool:
         return all(allocation.reaches(node) for _, allocation in self.allocated)
 
+    def admits(self, node: Machine) -> bool:
+        """Whether all but the search for devices is in order."""
+        return self.room(node) >= 1 and self.reaches(node) and not self.state.occupancy.clashes(node, self.group.needs)
+
     def refusal(self, node: Machine) -> Reason | None:
         return self.state.occupancy.refuses(node, self.group.needs, self._by_claim(node))
 
@@ -93,6 +97,12 @@ class Attempt:
         """With `idle`, as if nothing were allocated."""
         claims = self.claims_on(node)
         return search(self.state.cluster, Ledger() if idle else self.state.ledger, node, claims) if claims else []
+
+    def is_out_of_devices(self, node: Machine) -> bool:
+        try:
+            return self.search(node) is None
+        except (Stuck, OutOfBudget):
+            return False
 
     def errs_when_idle(self, node: Machine) -> bool:
         devices = self.state.cluster.hardware.devices_of(node)

@@ -89,7 +89,10 @@ class Occupancy:
                 f"node {node.name} {'takes no more pods' if resource == 'pods' else has}",
                 field=resource,
             )
-        could_clash = (needs.avoids or self.has_anti_affinity) and HOSTNAME in node.labels
-        if could_clash and any(needs.keeps_off(other) for other in self._pods.get(node, ())):
+        if self.clashes(node, needs):
             return Reason("node-repels", f"anti-affinity keeps the pod off node {node.name}", field="affinity")
         return None
+
+    def clashes(self, node: Machine, needs: Needs) -> bool:
+        possible = bool(needs.avoids or self.has_anti_affinity) and HOSTNAME in node.labels
+        return possible and any(needs.keeps_off(other) for other in self._pods.get(node, ()))

@@ -1,6 +1,6 @@
 """Places groups of pods one after another, each on the first node that takes it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
@@ -31,6 +31,33 @@ class Outcome(NamedTuple):
         return sum(self.nodes.values())
 
 
+class _Skips:
+    """The positions in a list of nodes that are not worth trying again."""
+
+    def __init__(self) -> None:
+        self._after: dict[int, int] = {}
+        self._seen: dict[int, object] = {}
+
+    def add(self, position: int) -> None:
+        self._after[position] = position + 1
+
+    def next(self, position: int) -> int:
+        """The first position from here on that is not skipped."""
+        passed = []
+        while position in self._after:
+            passed.append(position)
+            position = self._after[position]
+        for each in passed:
+            self._after[each] = position
+        return position
+
+    def has_changed(self, position: int, state: object) -> bool:
+        """Whether a node is in another state than when this was last asked."""
+        changed = self._seen.get(position) != state
+        self._seen[position] = state
+        return changed
+
+
 class Planner:
     def __init__(self, cluster: Cluster, classes: Iterable[DeviceClass] = ()) -> None:
         """`classes` are applied on top of the inventory's, and may serve extended resources."""
@@ -38,7 +65,8 @@ class Planner:
         self.state = State(cluster, classes)
         self.diagnosis = Diagnosis(self.state)
         # Nothing is ever released, so a node that has refused a pod refuses its like from then on.
-        self._first_worth_trying: Counter[Hashable] = Counter()
+        self._no_devices: defaultdict[Hashable, _Skips] = defaultdict(_Skips)
+        self._no_fit: defaultdict[Hashable, _Skips] = defaultdict(_Skips)
         self._risky: dict[Hashable, list[Machine]] = {}
         self._last: Attempt | None = None
 
@@ -92,26 +120,32 @@ class Planner:
         tied = next((allocation.node for _, allocation in attempt.allocated if allocation.node), None)
         if tied and not daemon:
             nodes = attempt.only(tied)
-        whole_list = not daemon and not tied
-        for node in self._risks(attempt, nodes) if whole_list else ():
-            if attempt.reaches(node) and not attempt.refusal(node):
+        if daemon or tied:
+            return self._first_fit(attempt, nodes, remaining, _Skips(), _Skips())
+        for node in self._risks(attempt, nodes):
+            if attempt.admits(node):
                 attempt.search(node)  # for the error that it may raise
-        keys = (attempt.device_key, attempt.key) if whole_list else (object(), object())
-        progress = self._first_worth_trying if whole_list else Counter[Hashable]()
+        return self._first_fit(
+            attempt, nodes, remaining, self._no_devices[attempt.device_key], self._no_fit[attempt.key]
+        )
+
+    def _first_fit(
+        self, attempt: Attempt, nodes: list[Machine], remaining: int, no_devices: _Skips, no_fit: _Skips
+    ) -> Fit | None:
         best: tuple[float, Fit] | None = None
-        out_of_budget = False
-        for position in range(max(progress[key] for key in keys), len(nodes)):
+        position = -1
+        while (position := no_devices.next(no_fit.next(position + 1))) < len(nodes):
             node = nodes[position]
-            refused = not attempt.reaches(node) or attempt.refusal(node)
-            try:
-                picks = None if refused else attempt.search(node)
-            except OutOfBudget:
-                out_of_budget = True
-                break
+            if not attempt.admits(node):
+                no_fit.add(position)
+                if no_devices.has_changed(
+                    position, self.state.occupancy.used(node, "pods")
+                ) and attempt.is_out_of_devices(node):
+                    no_devices.add(position)
+                continue
+            picks = attempt.search(node)
             if picks is None:
-                if best is None:
-                    progress[keys[1]] = position + 1
-                progress[keys[0]] += not refused and progress[keys[0]] == position
+                no_devices.add(position)
                 continue
             # The first pod ties a shared claim to its node, so that node should have room for the rest.
             room = attempt.room(node) if attempt.allocates_shared else remaining
@@ -119,8 +153,6 @@ class Planner:
                 return node, picks
             if best is None or room > best[0]:
                 best = room, (node, picks)
-        if out_of_budget and best is None:
-            raise OutOfBudget
         return best[1] if best else None
 
     def _risks(self, attempt: Attempt, nodes: list[Machine]) -> list[Machine]:

@@ -149,7 +149,8 @@ class ControlPlane:
         def is_empty():
             found = [item for version, names in kinds.items() for kind in names for item in self.items(version, kind)]
             for item in found:
-                path = f"{self.path(item['apiVersion'], item['kind'], item['metadata']['namespace'])}/{item['metadata']['name']}"
+                folder = self.path(item["apiVersion"], item["kind"], item["metadata"]["namespace"])
+                path = f"{folder}/{item['metadata']['name']}"
                 self.call("DELETE", f"{path}?gracePeriodSeconds=0&propagationPolicy=Background")
                 self.call("PATCH", path, {"metadata": {"finalizers": None}}, "application/merge-patch+json")
             return not found

@@ -32,7 +32,8 @@ def test_scenarios(repo, rng, tmp_path_factory, needs_v1, families, gates, numbe
     owners = [(pod["metadata"]["namespace"].removesuffix("-b"), "nodeName" in pod["spec"]) for pod in pods]
     made, placed = Counter(name for name, _ in owners), Counter(name for name, bound in owners if bound)
     wrong = [
-        f"{case.name} ({families[n % len(families)]}): planned {planned[case.name]}, really {made[case.name], placed[case.name]}"
+        f"{case.name} ({families[n % len(families)]}): planned {planned[case.name]}, "
+        f"really {made[case.name], placed[case.name]}"
         for n, case in enumerate(cases)
         if planned[case.name] != (made[case.name], placed[case.name])
     ]

@@ -36,9 +36,7 @@ def test_selectors(repo, rng, tmp_path_factory, needs_v1):
     ours = {int(f["path"][:-5]): RULES[f["rule"]] for f in report["findings"] if f["rule"] in RULES}
     undecided = {int(skip["path"][:-5]) for skip in report["skipped"]}
     wrong = [n for n in real if ours.get(n, "matches") != real[n] and n not in undecided]
-    print(
-        f"{len(texts)} selectors, {len(too_costly)} too costly, {len(undecided)} undecided, {len(wrong)} judged otherwise"
-    )
+    print(f"{len(texts)} selectors, {len(too_costly)} too costly, {len(undecided)} undecided, {len(wrong)} differ")
     print(
         *(f"{texts[n]}: {ours.get(n, 'matches')}, but really {real[n]}{' (cost)' * (n in too_costly)}" for n in wrong),
         sep="\n",
