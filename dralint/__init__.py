@@ -1,6 +1,6 @@
 """dralint says what a cluster would do with manifests that ask for devices.
 
-The public interface is `check`, `Report`, `Finding` and `DralintError`; see docs/api.md.
+The public interface is `check`, `Report`, `Finding` and `DralintError`; see docs/commands.md.
 """
 
 from typing import TYPE_CHECKING

@@ -186,3 +186,9 @@ def test_an_unknown_driver_is_silent_until_it_has_a_profile(repo):
     }
     repo.write({"acme.yaml": profile, ".dralint.yaml": {"driver-files": ["acme.yaml"]}})
     assert repo.rules() == ["selector-fails", "driver-config", "unattached-claim", "double-request"]
+
+
+def test_an_empty_gated_field_is_dropped_without_a_finding(repo):
+    item = o.resource_slice("a", [o.device("gpu-0", allNodes=False)])
+    item["spec"]["devices"][0]["capacity"]["memory"]["requestPolicy"] = {}
+    assert repo.write({"a.yaml": item}).rules("--kubernetes-version=1.34") == []

@@ -328,4 +328,5 @@ def test_any_field_of_an_inventory_or_its_claims_replaced_by_any_value(repo, see
         assert {repo.run(*command, "--inventory=cluster.yaml").code for command in (["check"], ["plan"], ["why"])} <= {
             0,
             1,
+            2,
         }

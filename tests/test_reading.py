@@ -206,3 +206,15 @@ def test_the_quick_reader_agrees_with_the_parser_or_gives_up():
             assert not (full := parser.parse_in_full(source)).error, text
             assert flattened(roots) == flattened(full.roots), text
     assert read > 1000
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"```yaml\n{TEXT}```\n", "code fence"),
+        (TEXT.replace(": ", ":\xa0", 1), "no-break space"),
+        (f"// note\n{json.dumps(LIST, indent=1)}", "no comment"),
+    ],
+)
+def test_what_was_pasted_from_elsewhere_is_named(repo, text, cause):
+    assert cause in repo.write({"a.yaml": text}).one()["message"]

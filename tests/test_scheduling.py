@@ -1,6 +1,7 @@
 """`plan`, `why` and the checks on hardware, beyond the recorded verdicts."""
 
 import json
+import re
 
 import pytest
 
@@ -241,3 +242,12 @@ def test_plan_places_nothing_that_the_server_refuses(repo):
 def test_slices_without_any_class_still_lack_the_class(repo):
     finding = repo.write({"c.yaml": o.resource_slice("a", 1), "a.yaml": o.claim()}).one("--inventory=c.yaml")
     assert (finding["rule"], finding["severity"]) == ("unknown-device-class", "warning")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [("80Gi", "80GB", "is not a quantity"), ("attributes: {}", "attributes: {type: gpu}", "with its type")],
+)
+def test_a_slip_in_a_hand_written_inventory_has_a_position(repo, old, new, said):
+    result = repo.write({"c.yaml": o.dump(*ONE_NODE).replace(old, new)}).run("why", "--inventory=c.yaml")
+    assert (result.code, bool(re.match(rf"dralint: c.yaml:\d+:\d+: .*{said}", result.err))) == (2, True)

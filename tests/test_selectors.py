@@ -142,3 +142,17 @@ def test_any_expression_gives_an_answer_and_a_place():
         if isinstance(outcome, CelError) and text.strip():
             start, end = extent(outcome.at, text)
             assert 0 <= start < end <= len(text)
+
+
+@pytest.mark.parametrize(
+    ("expression", "outcome"),
+    [
+        (f"{A}.nope in []", False),
+        (f"[].exists(x, {A}.?a.orValue('').contains(x))", False),
+        ("quantity('1').add(1) == quantity('2')", True),
+        ("quantity('2') == quantity('1').add(1)", "overload"),
+    ],
+)
+def test_quirks_seen_on_a_real_cluster(expression, outcome):
+    found = selector.compile_selector(expression, Target("1.34")).run({"attributes": {}})
+    assert getattr(found, "code", found) == outcome

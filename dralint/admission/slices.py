@@ -35,6 +35,8 @@ def check_slice(verdict: Verdict, spec: Node) -> None:
     verdict.unique(devices.select("*.name"), "device name")
     for device, body in zip(devices.items, bodies, strict=True):
         verdict.name(device, "name", names.label, "a device")
+        if verdict.target.minor < 33 and body is device:
+            verdict.lacks(device, 'in Kubernetes 1.32 a device needs "basic"')
         _check_device(verdict, body)
         if spec.get("perDeviceNodeSelection").value is True:
             _check_reach(verdict, body, _REACH, "with perDeviceNodeSelection, a device")

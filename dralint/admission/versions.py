@@ -95,12 +95,7 @@ def drop_gated(verdict: Verdict, node: Node, schema: shapes.Schema) -> Node:
     fields = {}
     for key, child in node.fields.items():
         inner = schema.get("properties", {}).get(key, schema.get("additionalProperties"))
-        if (
-            inner
-            and key in gated
-            and child.value not in (None, False, [], {})
-            and _is_dropped(verdict, key, child, gated[key])
-        ):
+        if inner and key in gated and _is_dropped(verdict, key, child, gated[key]):
             continue
         fields[key] = drop_gated(verdict, child, inner) if inner and type(child.value) in (dict, list) else child
     return node if fields == node.fields else node.with_value(fields)
@@ -109,6 +104,8 @@ def drop_gated(verdict: Verdict, node: Node, schema: shapes.Schema) -> Node:
 def _is_dropped(verdict: Verdict, key: str, node: Node, gate: str) -> bool:
     target = verdict.target
     kept = key in target.facts.get("kept-without-gate", ())
+    if node.value in (None, False, [], {}):  # nothing is lost
+        return True
     refused = key in _MUST_HAVE and not kept
     outcome = (
         "has no effect" if kept else "is dropped, and what is left is refused" if refused else "is silently dropped"

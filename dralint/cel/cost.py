@@ -158,8 +158,9 @@ def _price(expr: Expr, overload: Overload, sizes: list[float]) -> tuple[float, f
     if name == "validate":
         return _scan(last) * 32, None
     receiver = expr.args[0].type if expr.args else ("",)
-    if name == "join" and receiver[0] == "list":
-        return first * _ENDLESS, first * _ENDLESS  # the server knows the length of no list's items
+    if name == "join":  # the server knows the length of no list's items
+        size = first * (_ENDLESS if receiver[0] == "list" else sum(sizes[1:]))
+        return _scan(size), size
     if name in _SCANS_LIST:
         of_text = receiver[0] == "list" and receiver[1][0] in ("string", "bytes")
         return first * (_ENDLESS if of_text else 1) if receiver[0] == "list" else _scan(first), None

@@ -8,7 +8,7 @@ from dralint import limits
 from dralint.cel import registry
 from dralint.cel.registry import Overload
 from dralint.cel.tree import CelError, Expr
-from dralint.cel.values import NONE, NUMBERS, Domains, Opaque, Optional, no_overload, show, type_name
+from dralint.cel.values import NONE, NUMBERS, Domains, Opaque, Optional, Quantity, no_overload, show, type_name
 from dralint.kube.semver import Version
 
 TYPE_NAMES = {
@@ -148,6 +148,8 @@ class _Run:
             return self.logic(expr, scope)
         if name == "@not_strictly_false":
             return self.attempt(args[0], scope) is not False
+        if name == "@in" and args[1].kind == "list" and not args[1].args:
+            return False  # Kubernetes does not even look at the left side
         first = [self.value(args[0], scope)] if args else []
         if name == "_?_:_":
             if type(first[0]) is not bool:
@@ -160,6 +162,8 @@ class _Run:
         values = first + [self.value(arg, scope) for arg in args[1:]]
         if name in ("_[_]", "_[?_]", "_?._"):
             return self.lookup(values[0], values[1], expr, optional=name != "_[_]")
+        if name == "_==_" and args[1].is_call("add", "sub") and type(values[0]) is Quantity:
+            raise CelError("Kubernetes cannot take the result of add or sub on the right of ==", expr, "overload")
         return self.apply(expr, values)
 
     def apply(self, expr: Expr, values: list[Any]) -> Any:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from dralint.config.reading import STDIN
 from dralint.config.settings import Chart
 from dralint.kube.plain import Json
-from dralint.model.inventory import read_objects
+from dralint.model.dumps import read_objects
 
 
 @dataclass(eq=False)

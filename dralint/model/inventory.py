@@ -1,21 +1,13 @@
 """A saved `kubectl get` of the cluster."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
-from dralint import limits
-from dralint.config.reading import STDIN, read_bytes
-from dralint.errors import DralintError
 from dralint.kube.plain import Json, dig, mapping, mappings, string
 from dralint.kube.release import Target
 from dralint.model.claims import CLAIM, TEMPLATE, Claim, DeviceClass, read_claim
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import wrap
-from dralint.source.parser import parse
-from dralint.source.text import Source
-from dralint.words import shown_path
 
 
 def identity(item: Json) -> tuple[str, str]:
@@ -94,37 +86,3 @@ class Inventory:
             manifest = as_manifest(item)
             self._claims[id(item)] = read_claim(manifest, manifest.kind, manifest.node, self.target)
         return self._claims[id(item)]
-
-
-def read_objects(path: str) -> list[Json]:
-    source = Source.decode("<stdin>" if path == STDIN else path, read_bytes(path, "inventory", limits.INVENTORY_BYTES))
-    try:
-        roots = [json.loads(source.text, parse_float=str)]
-        if _deeper_than(roots, limits.NESTING):
-            raise ValueError
-    except (ValueError, RecursionError):  # YAML, or JSON whose fault the YAML parser can place
-        document = parse(source)
-        if document.error:
-            raise DralintError(document.failure()) from None
-        roots = [root.plain() for root in document.roots]
-    if not any(string(dig(root, "kind")) for root in roots):
-        name = shown_path(source.path)
-        raise DralintError(f"the inventory {name} holds no Kubernetes objects; save it with kubectl get ... -o yaml")
-    return list(_objects(roots, ""))
-
-
-def _deeper_than(roots: list[Any], most: int) -> bool:
-    level = [roots]
-    for _ in range(most + 1):
-        children = (value.values() if isinstance(value, dict) else value for value in level)
-        level = [child for each in children for child in each if type(child) in (dict, list)]
-    return bool(level)
-
-
-def _objects(items: Any, implied_kind: str) -> Iterator[Json]:
-    for item in mappings(items):
-        kind = item["kind"] = string(item.get("kind")) or implied_kind
-        if kind.endswith("List"):
-            yield from _objects(item.get("items"), kind.removesuffix("List"))
-        elif kind:
-            yield item

@@ -57,7 +57,7 @@ def summary(report: Report, paint: Painter, verbose: bool = False) -> str:
     elif report.objects == 0 and not counts:
         head = f"No manifest asks for a device in {count(report.files, 'file')}"
     else:
-        checked = f"{count(report.objects, 'object')} from {count(report.files, 'file')}"
+        checked = f"{count(report.objects, 'object')} from " * bool(report.objects) + count(report.files, "file")
         head = f"{listing(counts) or 'No findings'} in {checked}"
     fixes = [finding.problem.fix.safe for finding in report.findings if finding.problem.fix]
     extras = {

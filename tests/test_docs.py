@@ -1,0 +1,92 @@
+"""What the manual prints, configures and links to is true."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+from dralint import catalog, data
+from dralint.policies.custom import FIELDS
+from tests.support import objects as o
+from tests.support.pages import REPOSITORY
+
+PAGES = {
+    path.relative_to(REPOSITORY).as_posix(): path.read_text(encoding="utf-8")
+    for path in [REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md")]
+}
+
+
+def blocks(language, *pages):
+    return [
+        block
+        for page in pages or PAGES
+        for block in re.findall(rf"^```{language}\n(.*?)^```", PAGES[page], re.S | re.M)
+    ]
+
+
+@pytest.mark.parametrize("block", blocks("console"), ids=lambda block: block.partition("\n")[0])
+def test_printed_output(repo, monkeypatch, block):
+    command, _, printed = block.partition("\n")
+    monkeypatch.chdir(REPOSITORY)
+    result = repo.run(*shlex.split(command)[2:])
+    assert result.out + result.err == printed
+
+
+def test_the_python_example(monkeypatch, capsys):
+    monkeypatch.chdir(REPOSITORY)
+    exec(blocks("python", "docs/commands.md")[0])
+    assert capsys.readouterr().out == "undeclared-claim fixtures/tour/broken/detector.yaml 20 detector\n"
+
+
+def test_the_readme_lists_every_rule():
+    assert sorted(re.findall(r"\]\(rules/(.*?)\.md\)", PAGES["README.md"])) == catalog.names()
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    broken = []
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        target = (REPOSITORY / page).parent / path if path else REPOSITORY / page
+        headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M) if anchor else []
+        if not target.exists() or (
+            anchor and anchor not in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+        ):
+            broken.append(f"{path}#{anchor}")
+    assert broken == []
+
+
+@pytest.mark.parametrize("block", blocks("yaml", "docs/configuration.md"))
+def test_each_configuration_example_opens(repo, block):
+    repo.write(
+        {".dralint.yaml": block, "cluster.yaml": o.device_class(), "prod.yaml": "", "charts/trainer/Chart.yaml": ""}
+    )
+    assert repo.run("explain").code == 0
+
+
+@pytest.mark.parametrize("block", blocks("yaml", "docs/policies.md"))
+def test_each_policy_example_passes_the_modest_and_stops_the_greedy(repo, block):
+    h100 = "device.attributes['gpu.nvidia.com'].productName.contains('H100')"
+    modest = [
+        o.template(requests=[o.request(selector=h100)]),
+        o.workload(namespace="web", replicas=2, labels={"tier": "production"}),
+    ]
+    assert repo.write({".dralint.yaml": block, "apps/a.yaml": modest}).rules() == []
+    requests = [o.request(selector=h100, count=5), o.request("more", "gpu.amd.com", allocationMode="All")]
+    greedy = [o.claim(requests=requests), o.workload(namespace="web", claim="team-gpu", labels={"tier": "production"})]
+    assert set(repo.write({"apps/a.yaml": greedy}).rules()) == {
+        policy["name"] for policy in o.load(block)[0]["policies"]
+    }
+
+
+def test_every_setting_and_every_field_of_the_policy_view_is_documented():
+    text, schema = PAGES["docs/configuration.md"] + PAGES["docs/policies.md"], data.table("config")["$defs"]
+    names = [name for each in ("config", "policy", "driver", "custom-resource") for name in schema[each]["properties"]]
+    names += [name for fields in FIELDS.values() for name in fields]
+    assert [name for name in names if f"`{name}`" not in text and f"{name}:" not in text] == []
+
+
+def test_the_vs_code_pattern_matches_concise_output(repo):
+    pattern = json.loads(blocks("json", "docs/editors.md")[0])["tasks"][0]["problemMatcher"]["pattern"]["regexp"]
+    line = repo.write({"a.yaml": o.pod()}).run("--format=concise").out
+    assert re.match(pattern, line).groups()[:5] == ("a.yaml", "8", "34", "warning", "claim-not-found")
