@@ -246,7 +246,11 @@ def test_slices_without_any_class_still_lack_the_class(repo):
 
 @pytest.mark.parametrize(
     ("old", "new", "said"),
-    [("80Gi", "80GB", "is not a quantity"), ("attributes: {}", "attributes: {type: gpu}", "with its type")],
+    [
+        ("80Gi", "80GB", "is not a quantity"),
+        ("kind: Node", "kind: node", "did you mean"),
+        ("attributes: {}", "attributes: {type: gpu}", "with its type"),
+    ],
 )
 def test_a_slip_in_a_hand_written_inventory_has_a_position(repo, old, new, said):
     result = repo.write({"c.yaml": o.dump(*ONE_NODE).replace(old, new)}).run("why", "--inventory=c.yaml")

@@ -140,5 +140,5 @@ def _unseen(linter: Linter, world: World, scope: Scope, candidates: dict[Place, 
         ]
         for key, node in (entry for holder in holders for entry in holder.fields.items()):
             if project.drivers.legacy(key) and node.value not in (0, "0", None) and node.span.place not in seen:
-                lines.append(f"{node.entry_span.where()}: {key} is not in a pod spec that dralint knows")
+                lines.append(f"{node.entry_span.where()}: {key} is not in a pod spec, or patches override it")
     return list(dict.fromkeys(lines))

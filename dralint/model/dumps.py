@@ -15,6 +15,7 @@ from dralint.source.text import Source
 from dralint.words import quote, shown_path
 
 Route = tuple[int | str, ...]
+_KINDS = ("Node", "Pod", "DeviceClass", "ResourceSlice", "ResourceClaim", "ResourceClaimTemplate", "DeviceTaintRule")
 
 
 def read_objects(path: str) -> list[Json]:
@@ -38,9 +39,15 @@ def read_objects(path: str) -> list[Json]:
     return objects
 
 
+def _kind_meant(kind: str) -> str | None:
+    return next((each for each in _KINDS if kind.lower().rstrip(".") in (each.lower(), f"{each.lower()}s")), None)
+
+
 def _faults(item: Json) -> Iterator[tuple[Route, str]]:
     """A cluster writes none of these, but people also write inventories by hand."""
-    amounts: list[tuple[Route, Any]] = []
+    kind, amounts = item["kind"], list[tuple[Route, Any]]()
+    if kind not in _KINDS and (meant := "List" if type(item.get("items")) is list else _kind_meant(kind)):
+        yield ("kind",), f"there is no kind {quote(kind)}; did you mean {quote(meant)}?"
     if item["kind"] == "Node":
         amounts += [(("status", "allocatable", k), v) for k, v in mapping(dig(item, "status", "allocatable")).items()]
     devices = dig(item, "spec", "devices") if item["kind"] == "ResourceSlice" else None

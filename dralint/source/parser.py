@@ -168,15 +168,15 @@ def _reword(error: Exception, text: str, offset: int) -> ParseError:
         message = "control characters are not allowed" if control else str(error).split("\n")[0]
         return ParseError(message, offset + (control.start() if control else 0))
     problem, at, opened = str(getattr(error, "problem", error)), mark.index, getattr(error, "context_mark", None)
-    nearby = "\n".join(text[max(at - 500, 0) : at + 1].splitlines()[-2:])
+    nearby = "\n".join(text[max(at - 500, 0) : at + 1].splitlines()[-3:])
     if text[at : at + 1] == "\t":
         problem = "a tab is used for indentation; YAML needs spaces"
     elif text.startswith("```", at):
         problem = "this is a Markdown code fence; remove it"
     elif (space := text.rfind("\xa0", max(at - len(nearby), 0), at + 1)) >= 0:
         problem, at = "this is a no-break space, as web pages have; YAML needs an ordinary one", space
-    elif nearby.lstrip().startswith("//"):
-        problem = "// starts no comment in YAML or JSON"
+    elif slashes := re.search(r"^[ \t]*//", nearby, re.M):
+        problem, at = "// starts no comment in YAML or JSON", text.rfind(slashes.group(), 0, at + 2)
     elif opened and ("expected ':'" in problem or at >= len(text.rstrip()) or "document indicator" in problem):
         at = opened.index  # the parser gives up far from what was left open
         problem = f"{problem} {getattr(error, 'context', '')}"
