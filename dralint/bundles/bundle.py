@@ -7,9 +7,9 @@ import re
 from dataclasses import dataclass, field
 
 from dralint.problems import Problem, Skip
+from dralint.source.document import Document
 from dralint.source.manifest import Manifest, objects_in
 from dralint.source.nodes import Node
-from dralint.source.parser import Document
 from dralint.source.text import Source
 
 _BARE_ACTION = re.compile(r"^[ \t]*(?:- +)*(?:[^\s#'\"][^#'\"\n]*: +)?\{\{(?!\s*[\"']?\w+[\"']?: )", re.M)

@@ -15,10 +15,10 @@ from dralint.errors import DralintError
 from dralint.kube.release import Target
 from dralint.problems import Skip
 from dralint.source import topics
+from dralint.source.document import Document
 from dralint.source.listing import is_within
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import Node
-from dralint.source.parser import Document
 from dralint.source.text import Source
 
 _STARTS_A_BUNDLE = topics.DEVICES | topics.CONTEXT | topics.APPLIER

@@ -5,10 +5,10 @@ import re
 from typing import NamedTuple
 
 from dralint.source import topics
+from dralint.source.document import Document
 from dralint.source.files import Files
 from dralint.source.listing import is_within
 from dralint.source.nodes import ABSENT, Node
-from dralint.source.parser import Document
 
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _REMOTE = re.compile(r"://|^git@|^[\w-]+(\.[\w-]+)*\.(com|org|io|dev|net)/[^/]+/.")

@@ -107,7 +107,10 @@ class Report:
     def add(self, other: Report) -> None:
         self.findings = sorted(self.findings + other.findings, key=lambda finding: (finding.place, finding.rule))
         self.skipped = sorted({*self.skipped, *other.skipped})
-        self.kubernetes_version = self.kubernetes_version or other.kubernetes_version
+        if not self.kubernetes_version or (other.objects and not self.objects):
+            self.kubernetes_version = other.kubernetes_version
+        elif other.objects and other.kubernetes_version not in self.kubernetes_version:
+            self.kubernetes_version += f", {other.kubernetes_version}"
         self.rules |= other.rules
         for name in ("files", "objects", "suppressed", "fixed"):
             setattr(self, name, getattr(self, name) + getattr(other, name))

@@ -4,31 +4,23 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from dralint import catalog, checks
 from dralint.bundles.bundle import Bundle
-from dralint.catalog import SEVERITIES, Rule
+from dralint.catalog import Rule
 from dralint.engine.findings import Finding, Report, Subject, place_of
 from dralint.engine.options import Scope
 from dralint.engine.project import PIPED, Project
+from dralint.engine.sightings import Sighting, all_agree, as_written, note
 from dralint.engine.suppressions import Suppressor
 from dralint.errors import DralintError
 from dralint.model.world import View, World
-from dralint.problems import Problem, Related, Skip, crash
+from dralint.problems import Problem, Skip, crash
 from dralint.source import topics
 from dralint.words import listing, quote, shown_path, suggest
 
 _NEVER_HIDDEN = ("policy-error", "internal-error")
-
-
-@dataclass(eq=False)
-class _Sighting:
-    """One mistake, with the bundles in which it shows."""
-
-    problem: Problem
-    bundles: dict[Bundle, Hashable] = field(default_factory=dict)
-    """For each, what its fix would do."""
 
 
 class Linter:
@@ -73,7 +65,7 @@ class Linter:
         suppressor = Suppressor(project.files.document, project.config.require_reason)
         skips = [skip for skip in world.discovery.skips if skip.path in scope]
         skips += [Skip(path, why) for path, why in project.files.unreadable.items() if path in scope]
-        sightings: dict[Hashable, list[_Sighting]] = {}
+        sightings: dict[Hashable, list[Sighting]] = {}
         suppressed = set()
         for view in views:
             for problem in self._problems(view):
@@ -82,14 +74,14 @@ class Linter:
                         problem.path in scope or view.bundle.path in scope or view.bundle.origin == "helm"
                     )
                     continue
-                written = _as_written(problem)
+                written = as_written(problem)
                 rule = self.rule(problem.rule)
                 if problem.rule not in _NEVER_HIDDEN and suppressor.suppresses(written, rule):
                     suppressed.add((problem.rule, written.span.place))
                 elif self._is_reported(written, view.bundle, scope):
-                    _note(sightings.setdefault((problem.rule, written.span.place), []), written, view.bundle)
+                    note(sightings.setdefault((problem.rule, written.span.place), []), written, view.bundle)
         found = [sighting for group in sightings.values() for sighting in group]
-        found += [_Sighting(problem) for problem in (*self._policy_errors, *self._stale(world, scope, suppressor))]
+        found += [Sighting(problem) for problem in (*self._policy_errors, *self._stale(world, scope, suppressor))]
         report = Report(kubernetes_version=project.target.version, suppressed=len(suppressed))
         report.add(Report([self._finding(each, world) for each in found]))
         report.skipped = sorted({Skip(shown_path(path), why) for path, why in skips if not project.is_excluded(path)})
@@ -111,8 +103,7 @@ class Linter:
         if problem.rule in _NEVER_HIDDEN:
             return True
         path = problem.span.source.path
-        trail = problem.manifest.trail if problem.manifest else ()
-        asked = path in scope or bundle.path in scope or scope.meets(trail)
+        asked = scope.asks_for(path, bundle, problem.manifest)
         return (
             asked
             and self.is_wanted(problem.rule)
@@ -146,7 +137,7 @@ class Linter:
         named = sum(path in listed or path == PIPED for path in scope.paths)
         return named if named == len(scope.paths) else sum(path in scope for path in listed)
 
-    def _finding(self, sighting: _Sighting, world: World) -> Finding:
+    def _finding(self, sighting: Sighting, world: World) -> Finding:
         problem, bundles = sighting.problem, sighting.bundles
         rule, manifest = self.rule(problem.rule), problem.manifest
         chosen = self.project.config.severities.get(rule.name, "off")
@@ -154,7 +145,7 @@ class Linter:
         overlays = tuple(dict.fromkeys(bundle.label for bundle in bundles if bundle.label))
         folder = os.path.dirname(problem.span.source.path)
         elsewhere = any(bundle.label and bundle.path != folder for bundle in bundles)
-        if problem.fix and not _all_agree(problem, bundles, world):
+        if problem.fix and not all_agree(problem, bundles, world):
             problem = replace(problem, fix=None)
         return Finding(
             rule.name,
@@ -186,36 +177,4 @@ def views_in(world: World, scope: Scope) -> list[View]:
 def _count_objects(view: View, scope: Scope) -> int:
     manifests = {each.manifest for each in view.claims} | {each.manifest for each in view.classes}
     manifests.update(each.manifest for each in view.workloads if each.entries or each.uses or each.limits)
-    return sum(view.bundle.path in scope or m.node.source.path in scope or scope.meets(m.trail) for m in manifests)
-
-
-def _as_written(problem: Problem) -> Problem:
-    """A copy that points at what a person wrote, and at nothing that lacks a file."""
-    span = problem.span
-    if not span.source.path and problem.manifest:
-        span = problem.manifest.name_node.head_span
-    origin = span.source.origin(span)
-    related = tuple(Related(r.span.source.origin(r.span), r.message) for r in problem.related if r.span.source.path)
-    return replace(problem, span=origin, related=related, fix=problem.fix if origin is span else None)
-
-
-def _note(sightings: list[_Sighting], problem: Problem, bundle: Bundle) -> None:
-    """In one bundle, different messages are different mistakes. Across bundles they are one, renamed."""
-    same = next((each for each in sightings if each.problem.message == problem.message), None)
-    same = same or next((each for each in sightings if bundle not in each.bundles), None)
-    if same is None:
-        sightings.append(same := _Sighting(problem))
-    elif _weight(problem) > _weight(same.problem):
-        same.problem = problem
-    same.bundles[bundle] = problem.fix and (problem.fix.title, *(edit.node.span.place for edit in problem.fix.edits))
-
-
-def _weight(problem: Problem) -> int:
-    return SEVERITIES.index(problem.severity) if problem.severity else 1
-
-
-def _all_agree(problem: Problem, bundles: dict[Bundle, Hashable], world: World) -> bool:
-    """A shared file may be fixed only if every bundle that uses it wants that very fix."""
-    assert problem.fix
-    paths = {edit.node.source.path for edit in problem.fix.edits}
-    return len(set(bundles.values())) == 1 and all(each in bundles for path in paths for each in world.readers(path))
+    return sum(scope.asks_for(m.node.source.path, view.bundle, m) for m in manifests)

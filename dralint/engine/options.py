@@ -4,10 +4,12 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from dralint.bundles.bundle import Bundle
 from dralint.config.reading import STDIN
 from dralint.config.settings import Chart
 from dralint.kube.plain import Json
 from dralint.model.dumps import read_objects
+from dralint.source.manifest import Manifest
 
 
 @dataclass(eq=False)
@@ -49,3 +51,7 @@ class Scope:
 
     def meets(self, paths: Iterable[str]) -> bool:
         return any(map(self.__contains__, paths))
+
+    def asks_for(self, path: str, bundle: Bundle, manifest: Manifest | None) -> bool:
+        """Whether a place was named itself, or by way of an overlay or application that brings its object in."""
+        return path in self or bundle.path in self or (manifest is not None and self.meets(manifest.trail))

@@ -61,9 +61,7 @@ def plan(parts: Sequence[Part]) -> Plan:
             for workload in view.workloads:
                 manifest = workload.manifest
                 path = manifest.node.source.path
-                if linter.project.is_excluded(path) or not (
-                    path in scope or view.bundle.path in scope or scope.meets(manifest.trail)
-                ):
+                if linter.project.is_excluded(path) or not scope.asks_for(path, view.bundle, manifest):
                     continue
                 if not workload.containers:
                     skipped.append(Skip(path, f"the pods of {workload.title} are not known"))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from dralint.catalog import Rule
 from dralint.problems import Problem
+from dralint.source.document import Document
 from dralint.source.manifest import Manifest, objects_in
-from dralint.source.parser import Document
 from dralint.source.scalars import span_inside
 from dralint.source.text import Source, Span
 from dralint.words import quote, suggest

@@ -6,8 +6,9 @@ from typing import Any
 from dralint.fixes.splices import Declined, Splice, Splicer
 from dralint.fixes.style import Style, is_flow
 from dralint.problems import Edit
+from dralint.source.document import Document
 from dralint.source.nodes import ABSENT, Node
-from dralint.source.parser import Document, parse
+from dralint.source.parser import parse
 from dralint.source.text import Source
 
 Route = tuple[int | str, ...]

@@ -39,8 +39,8 @@ def _candidates(world: World, scope: Scope, linter: Linter) -> dict[Place, Build
 
     def is_asked(view: View, workload: Workload) -> bool:
         paths = [limit.node.source.path for _, limit, _ in legacy_limits(view, workload)]
-        named = scope.meets(paths) or (bool(paths) and scope.meets(workload.manifest.trail))
-        return named and not all(map(linter.project.is_excluded, paths))
+        named = (path for path in paths if scope.asks_for(path, view.bundle, workload.manifest))
+        return not all(map(linter.project.is_excluded, named))
 
     return {place: found for place, found in builds.items() if any(is_asked(*each) for each in found)}
 

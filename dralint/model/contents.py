@@ -12,9 +12,9 @@ from dralint.model import charts, podspecs
 from dralint.model.claims import CLAIM, TEMPLATE, Claim, DeviceClass, Selector, read_claim, read_selectors
 from dralint.model.workloads import Workload
 from dralint.problems import Problem, crash
+from dralint.source.document import Document, Repeat
 from dralint.source.manifest import DRA_GROUP, Manifest
 from dralint.source.nodes import wrap
-from dralint.source.parser import Document, Repeat
 
 _NO_PODS = frozenset(["ConfigMap", "Secret", "Service", "Role", "ClusterRole"])
 _DRA_KEYS = {"resourceClaims", "claims", "resourceClaimName", "resourceClaimTemplateName", "deviceClassName"}

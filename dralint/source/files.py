@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 
 from dralint import limits
 from dralint.source import listing
+from dralint.source.document import Document, ParseError
 from dralint.source.memo import Memo
-from dralint.source.parser import Document, ParseError, parse
+from dralint.source.parser import parse
 from dralint.source.text import Source
 from dralint.source.topics import DEVICES, Sieve
 

@@ -1,28 +1,27 @@
-"""Turns YAML and JSON text into nodes, by way of the parser's event stream."""
+"""Parses YAML and JSON text as kubectl does, and says why where it cannot."""
 
 from __future__ import annotations
 
 import json
 import re
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from ruamel.yaml import YAML
-from ruamel.yaml import events as ev
 from ruamel.yaml.error import YAMLError
 
-from dralint import limits
+from dralint.source.document import Document, ParseError
+from dralint.source.events import Builder
 from dralint.source.lines import read_plain
 from dralint.source.nodes import Node
-from dralint.source.scalars import as_string, offsets, resolve
-from dralint.source.text import Source, Span
+from dralint.source.scalars import offsets
+from dralint.source.text import Source
 
 try:
     from _ruamel_yaml import CParser
 except ImportError:
     CParser = None
 
-_PROPERTIES = re.compile(r"(?:[&!]\S*\s+(?:#.*\s+)*)+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # The C parser refuses two things that kubectl takes: `{image: app:1}`, and an emoji escaped the JSON way.
 # Both are hidden from it behind private characters, in text of the same length.
@@ -30,44 +29,6 @@ _COLON, _FILLER = "\U0010fff0", "\U0010fff1"
 _INNER_COLON = re.compile(r"""(?<![\s"']):(?![\s,\[\]{}]|$)""")
 _ESCAPED_PAIR = re.compile(r"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 _UNMASK = {ord(_COLON): ":", ord(_FILLER): None}
-_MERGE = "<<"
-
-
-class ParseError(Exception):
-    def __init__(self, message: str, offset: int) -> None:
-        super().__init__(message)
-        self.message = message
-        self.offset = offset
-
-
-class Repeat(NamedTuple):
-    """A key written twice in one mapping."""
-
-    key: str
-    dropped: Node
-    kept: Node
-
-
-class Document:
-    """A parsed file. One with an error has no roots."""
-
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        self.roots: list[Node] = []
-        self.error: ParseError | None = None
-        self.repeats: list[Repeat] = []
-        self.shared: list[tuple[int, int]] = []
-        """Aliases and the values they repeat: an edit there would reach more than one place."""
-
-    @property
-    def error_span(self) -> Span:
-        text = self.source.text
-        start = min(self.error.offset if self.error else 0, max(len(text.rstrip()) - 1, 0))
-        return Span(self.source, start, min(start + 1, len(text)))
-
-    def failure(self) -> str:
-        """The error as one line with its place."""
-        return f"{self.error_span.where()}: {self.error}"
 
 
 def parse(source: Source) -> Document:
@@ -144,7 +105,7 @@ def _read(document: Document, text: str, offset: int, masked: bool = False) -> N
         text = _SURROGATE.sub("\ufffd", text)
     before = len(document.roots), len(document.repeats)
     try:
-        _Builder(document, offset, masked).build(_events(text))
+        Builder(document, offset, _UNMASK if masked else None).build(_events(text))
     except (YAMLError, ValueError, AssertionError) as error:  # the pure parser raises the last two
         hidden = _mask(text)
         if masked or hidden == text:
@@ -181,123 +142,3 @@ def _reword(error: Exception, text: str, offset: int) -> ParseError:
         at = opened.index  # the parser gives up far from what was left open
         problem = f"{problem} {getattr(error, 'context', '')}"
     return ParseError(problem, offset + at)
-
-
-class _Builder:
-    """Builds nodes from events with a stack of its own, so that depth costs no recursion."""
-
-    def __init__(self, document: Document, offset: int, masked: bool) -> None:
-        self.document = document
-        self.offset = offset
-        self.masked = masked
-        self.anchors: dict[str, Node] = {}
-        self.sizes: dict[int, tuple[int, int]] = {}
-        self.aliased = 0
-        self.merged: set[int] = set()
-
-    def build(self, events: Iterator[Any]) -> None:
-        # This loop runs for every event, hence its length and its local names.
-        source, offset, masked = self.document.source, self.offset, self.masked
-        scalar, map_start, list_start = ev.ScalarEvent, ev.MappingStartEvent, ev.SequenceStartEvent
-        map_end, list_end = ev.MappingEndEvent, ev.SequenceEndEvent
-        stack: list[tuple[Node, Any, str | None, int, int, Any]] = []
-        parent: Any = None  # the list or dict being filled
-        key: str | None = None
-        key_start = key_end = last_end = -1
-        for event in events:
-            kind = type(event)
-            if kind is scalar:
-                value = event.value.translate(_UNMASK) if masked else event.value
-                start, end = event.start_mark.index + offset, event.end_mark.index + offset
-                if event.anchor or event.tag or event.style:
-                    node = self.special_scalar(event, value, start, end)
-                elif key is None and type(parent) is dict:
-                    key = value if len(value) > 5 else as_string(resolve(value))
-                    key_start, key_end = start, end
-                    continue
-                else:
-                    node = Node(resolve(value), source, start, end)
-            elif kind is map_start or kind is list_start:
-                start = event.start_mark.index + offset
-                node = Node({} if kind is map_start else [], source, start, start)
-                if len(stack) >= limits.NESTING:
-                    raise ParseError(f"values are nested more than {limits.NESTING} deep, dralint's limit", start)
-                stack.append((node, parent, key, key_start, key_end, event))
-                parent, key = node.value, None
-                continue
-            elif kind is map_end or kind is list_end:
-                node, parent, key, key_start, key_end, opening = stack.pop()
-                node.end = event.end_mark.index + offset if opening.flow_style else last_end
-                if opening.anchor:
-                    self.anchors[opening.anchor] = node
-            elif kind is ev.AliasEvent:
-                node = self.alias(event, len(stack))
-            else:
-                self.anchors.clear()
-                continue
-            last_end = node.end
-            if type(parent) is list:
-                parent.append(node)
-            elif parent is None:
-                if node.value is not None:
-                    self.document.roots.append(node)
-            elif key is None:
-                if type(node.value) in (dict, list):
-                    raise ParseError("a key must be a scalar, not a mapping or a list", node.start)
-                key, key_start, key_end = as_string(node.value), node.start, node.end
-            else:
-                node.key_start, node.key_end = key_start, key_end
-                if key in parent or key == _MERGE:
-                    self.put_again(parent, key, node)
-                else:
-                    parent[key] = node
-                key = None
-
-    def special_scalar(self, event: Any, value: Any, start: int, end: int) -> Node:
-        source = self.document.source
-        if (event.anchor or event.tag) and (properties := _PROPERTIES.match(source.text, start, end)):
-            start = properties.end()
-        if event.style in ("|", ">"):
-            end = start + len(source.text[start:end].rstrip())
-        typed = str(event.tag).endswith((":int", ":bool", ":float", ":null"))
-        node = Node(resolve(value) if typed or not (event.style or event.tag) else value, source, start, end)
-        if event.anchor:
-            self.anchors[event.anchor] = node
-        return node
-
-    def alias(self, event: Any, depth: int) -> Node:
-        start, end = event.start_mark.index + self.offset, event.end_mark.index + self.offset
-        target = self.anchors.get(event.anchor)
-        if target is None:
-            raise ParseError(f"the alias *{event.anchor} has no finished anchor before it in this document", start)
-        size, height = self.measure(target)
-        self.aliased += size
-        if self.aliased > limits.ALIASED_VALUES:
-            raise ParseError(f"aliases expand to more than {limits.ALIASED_VALUES:,} values, dralint's limit", start)
-        if depth + height > limits.NESTING:
-            raise ParseError(f"aliases nest values more than {limits.NESTING} deep, dralint's limit", start)
-        self.document.shared += [(target.start, target.end), (start, end)]
-        return Node(target.value, target.source, start, end)
-
-    def measure(self, node: Node) -> tuple[int, int]:
-        """How many values a node expands to, and how deep."""
-        if type(node.value) not in (dict, list):
-            return 1, 0
-        if id(node.value) not in self.sizes:
-            inner = [self.measure(child) for child in node.children]
-            size, height = sum(size for size, _ in inner), max((height for _, height in inner), default=0)
-            self.sizes[id(node.value)] = 1 + size, 1 + height
-        return self.sizes[id(node.value)]
-
-    def put_again(self, parent: dict[str, Node], key: str, node: Node) -> None:
-        """A merge or a repeated key. In kubectl whichever comes later wins, even a merge."""
-        if key != _MERGE:
-            if id(parent[key]) not in self.merged:
-                self.document.repeats.append(Repeat(key, parent[key], node))
-            parent[key] = node
-            return
-        for merged in reversed(node.items if node.is_list else [node]):
-            if not merged.is_map:
-                raise ParseError("<< needs a mapping or a list of mappings", merged.start)
-            self.merged.update(map(id, merged.fields.values()))
-            parent.update(merged.fields)

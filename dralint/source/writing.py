@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from dralint.errors import DralintError
 from dralint.words import shown_path
 
+_STREAMS = ("/dev/stdout", "/dev/stderr")  # which may be redirected to a regular file
+
 
 def write_all(contents: Mapping[str, bytes]) -> None:
     """Each file is first written beside its target, through any symlink and with its mode; then all are moved in."""
@@ -15,8 +17,8 @@ def write_all(contents: Mapping[str, bytes]) -> None:
     path = ""
     try:
         for path, data in contents.items():
-            if os.path.exists(path) and not os.path.isfile(path):  # /dev/stdout, or a pipe
-                with open(path, "wb") as stream:
+            if path in _STREAMS or (os.path.exists(path) and not os.path.isfile(path)):
+                with open(path, "ab") as stream:
                     stream.write(data)
                 continue
             target = os.path.realpath(path)
