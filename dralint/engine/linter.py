@@ -70,9 +70,8 @@ class Linter:
         for view in views:
             for problem in self._problems(view):
                 if isinstance(problem, Skip):
-                    skips += [problem] * (
-                        problem.path in scope or view.bundle.path in scope or view.bundle.origin == "helm"
-                    )
+                    if problem.path in scope or view.bundle.path in scope or view.bundle.origin == "helm":
+                        skips.append(problem)
                     continue
                 written = as_written(problem)
                 rule = self.rule(problem.rule)

@@ -17,12 +17,15 @@ _LISTING, _TOPICS = ("listing",), ("topics",)
 _TOO_LARGE = f"the file is larger than {limits.FILE_BYTES // limits.MIB} MiB, dralint's limit"
 
 
-def _stamp(path: str) -> int | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
+def _stamp(status: os.stat_result) -> int:
     return status.st_mtime_ns + status.st_size
+
+
+def _has_changed(path: str, stamp: int) -> bool:
+    try:
+        return _stamp(os.stat(path)) != stamp
+    except OSError:
+        return True
 
 
 class Files:
@@ -94,7 +97,10 @@ class Files:
         """Notice what has changed on disk, for an editor that does not say."""
         before, self._on_disk = self.paths(), None
         now = self._list()
-        for path in [*(before.keys() ^ now.keys()), *(p for p, stamp in self._stamps.items() if stamp != _stamp(p))]:
+        for path in [
+            *(before.keys() ^ now.keys()),
+            *(p for p, stamp in self._stamps.items() if _has_changed(p, stamp)),
+        ]:
             if path not in self._buffers:
                 self._changed(path, relist=(path in before) != (path in now))
 
@@ -152,7 +158,7 @@ class Files:
             try:
                 status = os.fstat(descriptor)
                 if stat.S_ISREG(status.st_mode):
-                    self._stamps[path] = status.st_mtime_ns + status.st_size
+                    self._stamps[path] = _stamp(status)
                     return os.read(descriptor, min(status.st_size, limits.FILE_BYTES) + 1)
                 if not stat.S_ISDIR(status.st_mode):
                     self.unreadable[path] = "not a regular file"
