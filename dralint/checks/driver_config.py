@@ -1,22 +1,28 @@
 """Opaque parameters that the driver refuses or ignores."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from dralint.catalog import Severity, load_rule
 from dralint.doubt import Doubt
 from dralint.edits import set_value
 from dralint.kube import names
+from dralint.lazy_regex import lazy_regex
 from dralint.model.claims import OpaqueConfig, RequestOption
 from dralint.model.drivers import Profile
 from dralint.model.view import BundleView
 from dralint.problems import Fix, Problem
+from dralint.schema_validation.errors import SchemaError, UnknownChoice, UnknownField
 from dralint.schema_validation.validator import Schema, schema_errors
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
+from dralint.source.text import Span
 from dralint.words import closest, join_quoted, join_words, quote, suggest
 
 RULE = load_rule("driver-config")
+
+_API_VERSION = lazy_regex(r"(?P<group>(?:[^/]+/)?)v\d+(?:(?:alpha|beta)\d+)?")
 
 
 class _Config(NamedTuple):
@@ -101,6 +107,8 @@ def _unknown_kind(config: _Config, profile: Profile) -> Problem:
     help = suggest(kind.written, profile.parameters, f"use {join_quoted(profile.parameters, 'or')}")
     if not kind.present:
         return Problem(RULE, parameters.head_span, "parameters need a kind", manifest=config.manifest, help=help)
+    if isinstance(kind.value, str) and not _is_clear_typo(kind.written, profile.parameters):
+        return _unlisted(config, profile, kind.head_span, f"the kind {quote(kind.written)}", help)
     intended = closest(kind.written, profile.parameters)
     return Problem(
         RULE,
@@ -140,8 +148,59 @@ def _wrong_kind_for_class(config: _Config, profile: Profile) -> Problem:
 def _check_schema(config: _Config, profile: Profile, schema: Schema) -> Iterator[Problem]:
     parameters = config.opaque.parameters
     for error in schema_errors(parameters, schema, title=parameters.get("kind").written or "parameters"):
-        message = f"{profile.driver} refuses its parameters: {error.message}"
-        yield Problem(RULE, error.span, message, manifest=config.manifest, help=error.help, fix=error.typo_fix)
+        yield _schema_problem(config, profile, error)
+
+
+def _schema_problem(config: _Config, profile: Profile, error: SchemaError) -> Problem:
+    field = error.unknown_field
+    if field and _may_be_new_field(field):
+        return _unlisted(
+            config, profile, error.span, f"the field {quote(field.key)} in {field.parent_name}", error.help
+        )
+    choice = error.unknown_choice
+    if choice and _may_be_new_choice(error.node.written, choice):
+        what = f"the value {quote(error.node.written)} of {choice.name}"
+        return _unlisted(config, profile, error.span, what, help=f"use {join_quoted(choice.choices, 'or')}")
+    message = f"{profile.driver} refuses its parameters: {error.message}"
+    return Problem(RULE, error.span, message, manifest=config.manifest, help=error.help, fix=error.typo_fix)
+
+
+def _may_be_new_field(field: UnknownField) -> bool:
+    """A key is no typo of a field that is set beside it."""
+    if field.suggestion is None or field.parent.get(field.suggestion).present:
+        return True
+    return not _is_clear_typo(field.key, [field.suggestion])
+
+
+def _may_be_new_choice(value: str, choice: UnknownChoice) -> bool:
+    """A driver's API gets new versions, but stays in its group."""
+    if choice.name == "apiVersion":
+        group = _api_group(value)
+        return group is not None and group in map(_api_group, choice.choices)
+    return bool(value) and not _is_clear_typo(value, choice.choices)
+
+
+def _api_group(api_version: str) -> str | None:
+    match = _API_VERSION.fullmatch(api_version)
+    return match["group"] if match else None
+
+
+def _is_clear_typo(name: str, listed: Iterable[str]) -> bool:
+    """L3 is no typo of L2: names that differ only in a number are usually both real."""
+    intended = closest(name, listed)
+    return intended is not None and re.split(r"\d+", name) != re.split(r"\d+", intended)
+
+
+def _unlisted(config: _Config, profile: Profile, span: Span, what: str, help: str) -> Problem:
+    """The driver may be newer than its profile, so this is only a warning."""
+    return Problem(
+        RULE,
+        span,
+        f"dralint does not know {what}, so {profile.driver} may refuse it",
+        manifest=config.manifest,
+        help=f"{help}; if your version of the driver has it, suppress this warning",
+        severity=Severity.WARNING,
+    )
 
 
 def _write(node: YamlNode, value: str) -> Fix:

@@ -43,6 +43,16 @@ class UnknownField(NamedTuple):
     key: str
     suggestion: str | None
     """The known field that the key looks like a typo of."""
+    parent_name: str
+    """What a message calls the mapping."""
+
+
+class UnknownChoice(NamedTuple):
+    """A string that is not among the strings that the schema lists."""
+
+    name: str
+    """What a message calls the value."""
+    choices: list[str]
 
 
 class SchemaError(NamedTuple):
@@ -55,6 +65,7 @@ class SchemaError(NamedTuple):
     unknown_field: UnknownField | None = None
     missing_field: str | None = None
     """The first required field that `node` lacks."""
+    unknown_choice: UnknownChoice | None = None
 
     @property
     def typo_fix(self) -> Fix | None:
@@ -94,16 +105,28 @@ def explain(error: ValidationError, root: YamlNode, title: str) -> Iterator[Sche
 
     if keyword == "additionalProperties":
         yield from _unknown_field_errors(subject, list(schema.get("properties", ())))
-    elif keyword == "required" and _CUSTOM_MESSAGE not in schema:
+    elif keyword == "required":
         missing = [key for key in expected if not node.get(key).present]
-        message = f"{subject.name} needs {join_quoted(missing)}"
-        yield SchemaError(node, node.key_span, message, missing_field=missing[0])
+        if _CUSTOM_MESSAGE in schema:
+            yield SchemaError(node, node.head_span, schema[_CUSTOM_MESSAGE], missing_field=missing[0])
+        else:
+            message = f"{subject.name} needs {join_quoted(missing)}"
+            yield SchemaError(node, node.key_span, message, missing_field=missing[0])
     else:
         requirement = _requirement(keyword, expected, node)
         message = f"{subject.name} must {requirement.rule}"
         if keyword != "type":
             message = schema.get(_CUSTOM_MESSAGE, message)
-        yield SchemaError(node, node.head_span, message, requirement.help)
+        unknown_choice = None if _CUSTOM_MESSAGE in schema else _unknown_choice(subject, keyword, expected)
+        yield SchemaError(node, node.head_span, message, requirement.help, unknown_choice=unknown_choice)
+
+
+def _unknown_choice(subject: _Subject, keyword: str | None, expected: Any) -> UnknownChoice | None:
+    if keyword not in ("enum", "const") or not isinstance(subject.node.value, str):
+        return None
+    allowed = expected if keyword == "enum" else [expected]
+    choices = [choice for choice in allowed if choice and isinstance(choice, str)]
+    return UnknownChoice(subject.name, choices) if choices else None
 
 
 def _find_subject(root: YamlNode, title: str, path: Iterable[str | int]) -> _Subject:
@@ -127,7 +150,7 @@ def _unknown_field_errors(subject: _Subject, known_keys: list[str]) -> Iterator[
             child.key_span,
             f"{name} has no field {quote(key)}",
             help=suggest(key, known_keys, otherwise=list_of_fields),
-            unknown_field=UnknownField(subject.node, key, suggestion=closest(key, known_keys)),
+            unknown_field=UnknownField(subject.node, key, suggestion=closest(key, known_keys), parent_name=name),
         )
 
 

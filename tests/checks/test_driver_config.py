@@ -91,7 +91,7 @@ def test_a_misspelt_kind_is_fixed(repo):
     assert after_fix(repo) == [o.claim(config=config(**GPU_CONFIG))]
 
 
-@pytest.mark.parametrize(("kind", "message"), [({}, "need a kind"), ({"kind": "Settings"}, 'of kind "Settings"')])
+@pytest.mark.parametrize(("kind", "message"), [({}, "need a kind"), ({"kind": "Settings"}, 'the kind "Settings"')])
 def test_a_missing_or_strange_kind_lists_the_real_ones(repo, kind, message):
     finding = repo.write({"app.yaml": o.claim(config=config(apiVersion=NVIDIA_API, **kind))}).one()
     assert message in finding["message"]
@@ -147,3 +147,79 @@ def test_an_unknown_parameter_that_is_no_typo_has_no_fix(repo):
     assert "GpuConfig" in finding["message"]
     assert "sharing" in finding["help"]
     assert finding["fix"] is None
+
+
+ACME = {
+    "driver": "acme.example",
+    "parameters": {
+        "LinkConfig": {
+            "type": "object",
+            "properties": {
+                "apiVersion": {"const": "acme.example/v1alpha1"},
+                "kind": {},
+                "mode": {"enum": ["L2", "Bridge"]},
+                "lanes": {"enum": [1, 2]},
+                "ipv4Size": {"type": "integer", "minimum": 1},
+                "speed": {"enum": ["Fast"], "x-message": "only Fast works"},
+            },
+            "additionalProperties": False,
+            "required": ["apiVersion"],
+        }
+    },
+}
+
+
+def acme_findings(repo, parameters):
+    entry = config("acme.example", **({"apiVersion": "acme.example/v1alpha1", "kind": "LinkConfig"} | parameters))
+    device_class = o.device_class("link", "acme.example", config=entry)
+    return repo.write({".dralint.yaml": {"drivers": [ACME]}, "app.yaml": device_class}).findings()
+
+
+@pytest.mark.parametrize(
+    ("parameters", "text", "what"),
+    [
+        ({"turbo": True}, "turbo", 'the field "turbo" in LinkConfig'),
+        ({"ipv6Size": 1}, "ipv6Size", 'the field "ipv6Size" in LinkConfig'),
+        ({"mode": "L2", "model": "x"}, "model", 'the field "model" in LinkConfig'),
+        ({"kind": "PortSettings"}, "PortSettings", 'the kind "PortSettings"'),
+        ({"mode": "Private"}, "Private", 'the value "Private" of mode'),
+        ({"mode": "L3"}, "L3", 'the value "L3" of mode'),
+        ({"apiVersion": "acme.example/v1"}, "acme.example/v1", 'the value "acme.example/v1" of apiVersion'),
+    ],
+)
+def test_what_the_profile_does_not_list_is_a_warning(repo, parameters, text, what):
+    (finding,) = acme_findings(repo, parameters)
+    assert described(repo, finding) == ("driver-config", "warning", "link", text)
+    assert finding["message"] == f"dralint does not know {what}, so acme.example may refuse it"
+    assert finding["fix"] is None
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        {"mdoe": "L2"},
+        {"IPv4size": 1},
+        {"kind": "LinkConfg"},
+        {"kind": 1},
+        {"mode": "bridge"},
+        {"mode": "l2"},
+        {"mode": ""},
+        {"mode": 2},
+        {"lanes": 3},
+        {"lanes": "many"},
+        {"speed": "Slow"},
+        {"ipv4Size": "big"},
+        {"ipv4Size": 0},
+        {"apiVersion": None},
+        {"apiVersion": "other.example/v1alpha1"},
+        {"apiVersion": "acme.example/v1alhpa1"},
+    ],
+    ids=str,
+)
+def test_a_typo_or_a_broken_constraint_is_an_error(repo, parameters):
+    assert [finding["severity"] for finding in acme_findings(repo, parameters)] == ["error"]
+
+
+def test_an_unlisted_field_hides_no_missing_one(repo):
+    findings = acme_findings(repo, {"apiVersion": None, "turbo": True})
+    assert sorted(finding["severity"] for finding in findings) == ["error", "warning"]
