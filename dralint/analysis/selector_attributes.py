@@ -32,6 +32,8 @@ class SelectorFault(NamedTuple):
     """False if the expression is merely never true."""
     certain: bool = False
     """It does not rest on the driver's profile, which may be out of date."""
+    is_unlisted: bool = False
+    """All that speaks against the name is that the profile does not list it."""
 
 
 @lru_cache(maxsize=4096)
@@ -124,13 +126,16 @@ def _missing_name(
         return _wrong_domain(program, access, profile)
     if profile.type_of(field, name):
         return _wrong_class(access, profile, class_name)
+    noun = "attribute" if field == "attributes" else "capacity"
     if name in profile.removed:
         advice = Advice(f"it was removed from the driver in {profile.removed[name]}")
     else:
         advice = missing_name_advice(
             program, access, profile.published[field], lambda other: name in profile.published[other]
         )
-    noun = "attribute" if field == "attributes" else "capacity"
+        if advice.replacement is None:
+            message = f"dralint does not know the {noun} {quote(name)} of the driver {profile.driver}"
+            return SelectorFault(access.expr, message, advice, is_unlisted=True)
     return SelectorFault(access.expr, f"the driver {profile.driver} publishes no {noun} {quote(name)}", advice)
 
 

@@ -13,4 +13,5 @@ RULE = load_rule("selector-fails")
 def check(view: BundleView) -> Iterator[Problem]:
     for predicted in predicted_faults(view):
         if predicted.fault.fails:
-            yield predicted.as_problem(RULE, f"the selector fails: {predicted.fault.message}")
+            verb = "may fail" if predicted.fault.is_unlisted else "fails"
+            yield predicted.as_problem(RULE, f"the selector {verb}: {predicted.fault.message}")

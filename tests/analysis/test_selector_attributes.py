@@ -28,8 +28,10 @@ def findings_for(repo, selector, profile=PROFILE):
 @pytest.mark.parametrize(
     ("selector", "message", "help"),
     [
-        (f"{FPGA}.colour == 'a'", 'publishes no attribute "colour"', "model, slots"),
-        ("device.capacity['fpga.acme.example'].cores.isInteger()", 'publishes no capacity "cores"', "memory"),
+        (f"{FPGA}.colour == 'a'", 'may fail: dralint does not know the attribute "colour"', "model, slots"),
+        ("device.capacity['fpga.acme.example'].cores.isInteger()", 'not know the capacity "cores"', "memory"),
+        (f"{FPGA}.modle == 'a'", 'fails: the driver fpga.acme.example publishes no attribute "modle"', '"model"'),
+        (f"{FPGA}.index == 0", 'publishes no attribute "index"', "removed from the driver in v2"),
         (f"{FPGA}.numaNode == 0", 'class accelerator.example have no "numaNode"', "big.example"),
         (f"{STANDARD}.model == 'a'", 'no "model" in the domain "resource.kubernetes.io"', "fpga.acme.example"),
         (f"{STANDARD}.index == 0", 'no "index" in the domain', "fpga.acme.example"),
@@ -100,3 +102,11 @@ def test_the_fix_changes_only_the_wrong_name(repo, wrong, right):
 def test_a_literal_that_does_not_parse_is_quoted(repo):
     (finding,) = findings_for(repo, "quantity('16GB').isInteger()")
     assert "16GB" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    "selector", [f"{FPGA}.colour == 'a'", "device.capacity['fpga.acme.example'].cores.isInteger()"]
+)
+def test_a_name_that_the_profile_does_not_list_is_a_warning(repo, selector):
+    (finding,) = findings_for(repo, selector)
+    assert (finding["rule"], finding["severity"]) == ("selector-fails", "warning")
