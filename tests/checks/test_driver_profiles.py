@@ -55,6 +55,8 @@ def test_dranet_accepts(repo, parameters):
         (interface(addressing="Static", dhcp=True), "dhcp cannot be true"),
         (interface(type="Passthrough", addressing="Unnumbered"), "needs the type IPVLAN"),
         (interface(type="IPVLAN", hardwareAddr="02:00:00:00:00:01"), "of its parent"),
+        (interface(type="IPVLAN", addressing="DHCP"), "cannot use DHCP"),
+        (interface(type="IPVLAN", dhcp=True), "cannot use DHCP"),
         (interface(hardwareAddr="02:00:00:00:01"), "must be a hardware address"),
         (interface(hardwareAddr="02:00:00-00:00:01"), "must be a hardware address"),
         (interface(gsoMaxSize=0), "at least 1"),
