@@ -1,7 +1,10 @@
 """The bundled driver profiles accept what their drivers accept, and report what those refuse."""
 
+import re
+
 import pytest
 
+from dralint import data
 from tests.support import objects as o
 
 
@@ -86,3 +89,50 @@ def test_dranet_refuses(repo, parameters, message):
     (finding,) = findings_for_parameters(repo, "dra.net", parameters)
     assert (finding["rule"], finding["severity"]) == ("driver-config", "error")
     assert message in finding["message"]
+
+
+@pytest.mark.parametrize("name", data.names("schemas/drivers", ".json"))
+def test_a_profile_names_its_repository_and_commit(name):
+    assert re.match(r"[\w-]+/[\w-]+ at [0-9a-f]{7,}", data.load_json(f"drivers/{name}")["source"])
+
+
+AMD_VFIO = {"apiVersion": "gpu.resource.amd.com/v1alpha1", "kind": "VfioDeviceConfig"}
+EXAMPLE_NET = {"apiVersion": "net.resource.example.com/v1alpha1", "kind": "NetConfig"}
+
+
+@pytest.mark.parametrize(
+    ("driver", "parameters", "severities"),
+    [
+        ("gpu.amd.com", AMD_VFIO, []),
+        ("gpu.amd.com", AMD_VFIO | {"iommu": {"backendPolicy": "PreferIommuFD"}}, []),
+        ("dra.cpu", {"apiVersion": "v1alpha1", "cpuConfig": {"cpuset": "2-5", "note": "a"}}, []),
+        ("dra.cpu", {"apiVersion": "v1alpha1", "cpuConfig": {"cpuSet": "2-5"}}, []),
+        ("dra.cpu", {"apiVersion": "v1alpha1", "cpuConfig": {"cpus": "2-5"}}, ["error"]),
+        ("net.example.com", EXAMPLE_NET | {"bwBurst": {"ingressBurst": 1000}}, []),
+        ("net.example.com", EXAMPLE_NET | {"bwBurst": {"ingressBurst": "1M"}}, ["error"]),
+    ],
+)
+def test_parameters(repo, driver, parameters, severities):
+    assert [finding["severity"] for finding in findings_for_parameters(repo, driver, parameters)] == severities
+
+
+@pytest.mark.parametrize(
+    ("driver", "test", "rules"),
+    [
+        ("gpu.amd.com", "computePartition == 'cpx'", []),
+        ("gpu.amd.com", "family == 'AI'", []),  # Only older releases publish it.
+        ("gpu.amd.com", "isVF == 'true'", ["no-matching-device"]),
+        ("gpu.example.com", "full", []),
+        ("gaudi.intel.com", "healthy", []),
+        ("qat.intel.com", "service == 'sym'", ["selector-fails"]),
+    ],
+)
+def test_attributes(repo, driver, test, rules):
+    selectors = o.cel(f"device.driver == '{driver}'", f"device.attributes['{driver}'].{test}")
+    assert repo.rules_for(o.device_class("own", selectors=selectors)) == rules
+
+
+@pytest.mark.parametrize("class_name", ["gpu.amd.com-vfio"])
+def test_a_container_must_list_the_claim(repo, class_name):
+    template = o.template(requests=[o.request(device_class=class_name)])
+    assert repo.rules_for(template, o.pod(containers=[o.container(uses=())])) == ["unattached-claim"]
