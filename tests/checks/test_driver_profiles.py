@@ -98,6 +98,8 @@ def test_a_profile_names_its_repository_and_commit(name):
 
 AMD_VFIO = {"apiVersion": "gpu.resource.amd.com/v1alpha1", "kind": "VfioDeviceConfig"}
 EXAMPLE_NET = {"apiVersion": "net.resource.example.com/v1alpha1", "kind": "NetConfig"}
+ASCEND = {"apiVersion": "ascend.project-hami.io/v1alpha1", "kind": "NpuConfig"}
+POWER = {"apiVersion": "device.power.ibm.com/v1alpha1", "kind": "NxConfig"}
 
 
 @pytest.mark.parametrize(
@@ -110,6 +112,10 @@ EXAMPLE_NET = {"apiVersion": "net.resource.example.com/v1alpha1", "kind": "NetCo
         ("dra.cpu", {"apiVersion": "v1alpha1", "cpuConfig": {"cpus": "2-5"}}, ["error"]),
         ("net.example.com", EXAMPLE_NET | {"bwBurst": {"ingressBurst": 1000}}, []),
         ("net.example.com", EXAMPLE_NET | {"bwBurst": {"ingressBurst": "1M"}}, ["error"]),
+        ("ascend.project-hami.io", ASCEND | {"vnpuSpec": {"templateName": "vir02"}}, []),
+        ("ascend.project-hami.io", ASCEND | {"vNPUSpec": {"templateName": "vir02"}}, ["error"]),
+        ("nx.device.power.ibm.com", POWER | {"sharing": {"strategy": "TimeSlicing"}}, []),
+        ("nx.device.power.ibm.com", POWER | {"sharing": {}}, ["error"]),
     ],
 )
 def test_parameters(repo, driver, parameters, severities):
@@ -125,6 +131,13 @@ def test_parameters(repo, driver, parameters, severities):
         ("gpu.example.com", "full", []),
         ("gaudi.intel.com", "healthy", []),
         ("qat.intel.com", "service == 'sym'", ["selector-fails"]),
+        ("hami-core-gpu.project-hami.io", "driverVersion >= '570.0.0'", ["selector-fails"]),
+        ("ascend.project-hami.io", "memory >= 16", []),
+        ("tenstorrent.com", "boardType == 'n150'", ["no-matching-device"]),
+        ("spyre.ibm.com", "numaInfo == 0", ["no-matching-device"]),
+        ("npu.rebellions.ai", "driverVersion == '3.0.0'", []),
+        ("npu.rebellions.ai", "vf", []),
+        ("neuron.aws.com", "neuronDriverVersion == '2.25.4.0'", []),
     ],
 )
 def test_attributes(repo, driver, test, rules):
@@ -132,7 +145,40 @@ def test_attributes(repo, driver, test, rules):
     assert repo.rules_for(o.device_class("own", selectors=selectors)) == rules
 
 
-@pytest.mark.parametrize("class_name", ["gpu.amd.com-vfio"])
+@pytest.mark.parametrize(
+    "class_name",
+    [
+        "gpu.amd.com-vfio",
+        "hami-core-gpu.project-hami.io",
+        "tenstorrent.com",
+        "spyre.ibm.com",
+        "nx.device.power.ibm.com",
+        "npu.rebellions.ai",
+        "cxi-slingshot-hpe-com-device",
+        "neuron.aws.com",
+    ],
+)
 def test_a_container_must_list_the_claim(repo, class_name):
     template = o.template(requests=[o.request(device_class=class_name)])
     assert repo.rules_for(template, o.pod(containers=[o.container(uses=())])) == ["unattached-claim"]
+
+
+@pytest.mark.parametrize(
+    "class_name",
+    [
+        "npu-vf1.rebellions.ai",
+        "vfio-npu.rebellions.ai",
+        "npu-310p.project-hami.io",
+        "efa.networking.k8s.aws",
+        "cxi-device",
+        "cxl-device",
+    ],
+)
+def test_a_neighbour_of_a_known_class_is_no_typo(repo, class_name):
+    assert repo.rules_for(o.template(requests=[o.request(device_class=class_name)]), o.pod()) == []
+
+
+def test_a_neuron_limit_beside_a_neuron_claim_asks_twice(repo):
+    template = o.template(requests=[o.request(device_class="neuron.aws.com")])
+    pod = o.pod(containers=[o.container(limits={"aws.amazon.com/neuron": 1})])
+    assert repo.rules_for(template, pod) == ["double-request"]
