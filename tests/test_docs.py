@@ -56,7 +56,7 @@ def test_links_lead_somewhere(page):
     assert broken == []
 
 
-@pytest.mark.parametrize("block", blocks("yaml", "docs/configuration.md", "docs/clusters.md"))
+@pytest.mark.parametrize("block", blocks("yaml", "docs/configuration.md", "docs/clusters.md", "docs/drivers.md"))
 def test_each_configuration_example_opens(repo, block):
     repo.write(
         {".dralint.yaml": block, "cluster.yaml": o.device_class(), "prod.yaml": "", "charts/trainer/Chart.yaml": ""}
@@ -84,7 +84,8 @@ def test_each_policy_example_passes_the_modest_and_stops_the_greedy(repo, block)
 
 
 def test_every_setting_and_every_field_of_the_policy_view_is_documented():
-    text, schema = PAGES["docs/configuration.md"] + PAGES["docs/policies.md"], data.load_json("config")["$defs"]
+    text = PAGES["docs/configuration.md"] + PAGES["docs/policies.md"] + PAGES["docs/drivers.md"]
+    schema = data.load_json("config")["$defs"]
     names = [name for each in ("config", "policy", "driver", "custom-resource") for name in schema[each]["properties"]]
     names += [name for fields in FIELDS.values() for name in fields]
     assert [name for name in names if f"`{name}`" not in text and f"{name}:" not in text] == []

@@ -28,7 +28,7 @@ class LegacyPattern(NamedTuple):
 
 
 class Profile:
-    """The facts about one driver. docs/configuration.md describes each field."""
+    """The facts about one driver. docs/drivers.md describes each field."""
 
     def __init__(self, facts: dict[str, Any]) -> None:
         self.driver: str = facts["driver"]
