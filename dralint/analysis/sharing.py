@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from dralint.analysis.fellow_users import FellowUsers
+from dralint.analysis.single_container import single_container_requests, uses_whole_claim
 from dralint.doubt import Doubt
 from dralint.lazy_regex import lazy_regex
 from dralint.model.claims import Claim, ClaimKind
@@ -20,6 +21,7 @@ class SharingObstacle(Enum):
     """Why one claim cannot serve all the pods that name it."""
 
     EXCLUSIVE_DEVICE = auto()
+    SINGLE_CONTAINER = auto()
     DAEMON_SET = auto()
     ANTI_AFFINITY = auto()
     DIFFERENT_NODES = auto()
@@ -85,8 +87,10 @@ def sharing_obstacle(view: BundleView, user: ResolvedRef) -> SharingObstacle | N
         return None
     fellows = FellowUsers(view, user)
     has_several_pods = fellows.any(_runs_on_each_node) or fellows.count_pods() > 1
-    if has_several_pods and always_gets_device_of(view, claim, lambda profile: not profile.shareable):
+    if has_several_pods and always_gets_device_of(view, claim, _serves_one_pod):
         return SharingObstacle.EXCLUSIVE_DEVICE
+    if single_container_requests(view, claim) and fellows.count_pods(uses_whole_claim) > 1:
+        return SharingObstacle.SINGLE_CONTAINER
     if _is_tied_to_one_node(view, claim):
         return _why_on_several_nodes(fellows)
     return None
@@ -99,6 +103,11 @@ def always_gets_device_of(view: BundleView, claim: Claim, is_such_a_driver: Call
         if all(profile and is_such_a_driver(profile) for profile in profiles):
             return True
     return False
+
+
+def _serves_one_pod(profile: Profile) -> bool:
+    """A driver that serves one container does not mind a pod whose containers use only other requests of the claim."""
+    return not profile.shareable and not profile.single_container
 
 
 def _is_tied_to_one_node(view: BundleView, claim: Claim) -> bool:

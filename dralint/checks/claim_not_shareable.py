@@ -1,13 +1,16 @@
-"""Pods share a claim that cannot serve them all."""
+"""Pods, or the containers of a pod, share a claim that cannot serve them all."""
 
 from collections.abc import Iterator
 
 from dralint.analysis.fellow_users import FellowUsers
 from dralint.analysis.sharing import SharingObstacle, sharing_obstacle
-from dralint.catalog import load_rule
-from dralint.doubt import Doubt
+from dralint.analysis.single_container import competing_uses
+from dralint.catalog import Severity, load_rule
+from dralint.doubt import Doubt, all_but
+from dralint.model.containers import Container
 from dralint.model.links import ResolvedRef
 from dralint.model.view import BundleView
+from dralint.model.workloads import PodLayout
 from dralint.problems import Problem, Related
 
 RULE = load_rule("claim-not-shareable")
@@ -15,6 +18,7 @@ RULE = load_rule("claim-not-shareable")
 _MAX_RELATED = 3
 _OBSTACLES = {
     SharingObstacle.EXCLUSIVE_DEVICE: "its device can be in only one pod at a time",
+    SharingObstacle.SINGLE_CONTAINER: "its driver gives it to one container only",
     SharingObstacle.DAEMON_SET: "its device is on one node, and a DaemonSet runs on every node",
     SharingObstacle.ANTI_AFFINITY: "its device is on one node, and anti-affinity keeps the pods on different nodes",
     SharingObstacle.DIFFERENT_NODES: "its device is on one node, and the pods select different nodes",
@@ -22,6 +26,11 @@ _OBSTACLES = {
 
 
 def check(view: BundleView) -> Iterator[Problem]:
+    yield from _check_pods(view)
+    yield from _check_containers(view)
+
+
+def _check_pods(view: BundleView) -> Iterator[Problem]:
     for workload in view.workloads(despite=Doubt.ANY):
         for user in view.resolved_refs(workload, despite=Doubt.ANY):
             obstacle = sharing_obstacle(view, user)
@@ -42,3 +51,33 @@ def check(view: BundleView) -> Iterator[Problem]:
 
 def _other_user(user: ResolvedRef) -> Related:
     return Related(user.ref.target.span, f"{user.workload.title} uses it too")
+
+
+def _check_containers(view: BundleView) -> Iterator[Problem]:
+    for workload in view.workloads(despite=all_but(Doubt.UNKNOWN_SPEC)):
+        if len(workload.uses) < 2 or workload.layout is not PodLayout.POD_SPEC:
+            continue
+        for user in view.resolved_refs(workload, despite=all_but(Doubt.UNKNOWN_SPEC)):
+            uses = competing_uses(view, user)
+            if len(uses) < 2:
+                continue
+            *earlier, last = uses
+            # Some releases of a driver free the claim when its container stops.
+            run_in_turn = all(_stops_before_the_next(use.container) for use in earlier)
+            outcome = "may refuse all but the first" if run_in_turn else "gives it to one container only"
+            yield Problem(
+                RULE,
+                last.claim.name.span,
+                f"several containers use {user.claim.title}, but its driver {outcome}",
+                manifest=workload.manifest,
+                help="list it in one container only, or give each container a claim of its own",
+                related=tuple(
+                    Related(use.claim.name.span, f"{use.container.title} uses it too") for use in earlier[:_MAX_RELATED]
+                ),
+                severity=Severity.WARNING if run_in_turn else None,
+            )
+
+
+def _stops_before_the_next(container: Container) -> bool:
+    """An init container does, unless it is a sidecar."""
+    return container.is_init and container.node.get("restartPolicy").value != "Always"

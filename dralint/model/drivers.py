@@ -37,7 +37,8 @@ class Profile:
             LegacyPattern(item["name"], item.get("class"), item.get("selector")) for item in facts.get("legacy", [])
         ]
         self.needs_container: bool = facts.get("needs-container", True)
-        self.shareable: bool = facts.get("shareable", True)
+        self.single_container: bool = facts.get("single-container", False)
+        self.shareable: bool = facts.get("shareable", True) and not self.single_container
         self.node_local: bool = facts.get("node-local", True)
         self.other_domains: bool = facts.get("other-domains", False)
         self.only_in: dict[str, list[str]] = facts.get("only-in", {})
