@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from dralint.analysis.sharing import always_gets_device_of
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt, all_but
 from dralint.edits import add_to_list
-from dralint.model.claims import Claim
+from dralint.model.claims import Claim, OpaqueConfig, RequestOption
 from dralint.model.view import BundleView
 from dralint.model.workloads import PodClaimRef, PodLayout, Workload
 from dralint.problems import Fix, Problem
@@ -39,8 +38,43 @@ def _pods_with_same_refs(view: BundleView, workload: Workload) -> list[Workload]
 
 
 def _needs_a_container(view: BundleView, claim: Claim) -> bool:
-    """A network device, for one, serves the whole pod."""
-    return always_gets_device_of(view, claim, lambda profile: profile.needs_container)
+    """Whether some request does, whichever option is chosen. A network device, for one, serves the whole pod."""
+    for request in claim.requests:
+        if all(_option_needs_a_container(view, claim, option) for option in request.options):
+            return True
+    return False
+
+
+def _option_needs_a_container(view: BundleView, claim: Claim, option: RequestOption) -> bool:
+    profile = view.profile(option)
+    if profile is None:
+        return False
+    if profile.needs_container:
+        return True
+    if not profile.needs_container_with or claim.doubt.has_any(Doubt.UNKNOWN_SPEC):
+        return False
+    if claim.spec.at("devices", "config").holds_unknown():
+        return False
+    configs = [config for config in _configs_for(view, claim, option) if config.driver.value == profile.driver]
+    return any(_last_value(configs, name) == value for name, value in profile.needs_container_with.items())
+
+
+def _configs_for(view: BundleView, claim: Claim, option: RequestOption) -> Iterator[OpaqueConfig]:
+    """Those of the class come first, since the claim's override them."""
+    device_class = view.device_class(option.class_name)
+    if device_class and not device_class.doubt.has_any(Doubt.UNKNOWN_SPEC):
+        yield from device_class.configs
+    for config in claim.configs:
+        if option.is_among([request.written for request in config.requests]):
+            yield config
+
+
+def _last_value(configs: list[OpaqueConfig], parameter: str) -> object:
+    """An empty value overrides nothing."""
+    for config in reversed(configs):
+        if value := config.parameters.get(parameter).value:
+            return value
+    return None
 
 
 def _problem(workload: Workload, ref: PodClaimRef, *, is_shared_default: bool) -> Problem:

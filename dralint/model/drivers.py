@@ -37,6 +37,8 @@ class Profile:
             LegacyPattern(item["name"], item.get("class"), item.get("selector")) for item in facts.get("legacy", [])
         ]
         self.needs_container: bool = facts.get("needs-container", True)
+        self.needs_container_with: dict[str, str] = facts.get("needs-container-with", {})
+        """For a parameter, the value with which a container must list the claim after all."""
         self.single_container: bool = facts.get("single-container", False)
         self.shareable: bool = facts.get("shareable", True) and not self.single_container
         self.node_local: bool = facts.get("node-local", True)

@@ -67,3 +67,40 @@ def test_each_controller_with_the_default_must_be_known(repo):
     }
     values = {"defaultPodOptions": {"resourceClaims": o.pod_spec()["resourceClaims"]}, "controllers": controllers}
     assert repo.rules_for(o.template(), o.helm_release(values)) == []
+
+
+SRIOV = "sriovnetwork.k8snetworkplumbingwg.io"
+
+
+def vf_config(driver, requests=None):
+    parameters = {"apiVersion": f"{SRIOV}/v1alpha1", "kind": "VfConfig", "driver": driver}
+    return {"opaque": {"driver": SRIOV, "parameters": parameters}} | ({"requests": requests} if requests else {})
+
+
+@pytest.mark.parametrize(
+    ("of_class", "of_claim", "is_reported"),
+    [
+        ([], [], False),
+        ([], [vf_config("vfio-pci", ["vf"])], True),
+        ([], [vf_config("default", ["vf"])], False),
+        ([vf_config("vfio-pci")], [], True),
+        ([vf_config("vfio-pci")], [vf_config("", ["vf"])], True),
+        ([vf_config("vfio-pci")], [vf_config("default", ["vf"])], False),
+        ([vf_config("vfio-pci")], [vf_config("${DRIVER}", ["vf"])], False),
+        ([vf_config("vfio-pci")], "${CONFIG}", False),
+        ([vf_config("default")], [vf_config("vfio-pci", ["vf"])], True),
+    ],
+)
+def test_a_virtual_function_needs_a_container_only_with_vfio(repo, of_class, of_claim, is_reported):
+    objects = [
+        o.device_class("vf", SRIOV, config=of_class),
+        o.template(requests=[o.request("vf", "vf")], config=of_claim),
+    ]
+    assert repo.rules_for(*objects, o.pod(containers=[o.container(uses=())])) == ["unattached-claim"] * is_reported
+    assert repo.rules_for(*objects, o.pod()) == []
+
+
+def test_vfio_for_one_option_of_a_request_is_not_certain(repo):
+    request = {"name": "vf", "firstAvailable": [{"name": name, "deviceClassName": SRIOV} for name in "ab"]}
+    template = o.template(requests=[request], config=[vf_config("vfio-pci", ["vf/a"])])
+    assert repo.rules_for(template, o.pod(containers=[o.container(uses=())])) == []
