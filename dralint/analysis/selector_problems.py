@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dralint.analysis.driver_names import impossible_driver
 from dralint.analysis.selector_attributes import SelectorFault, find_fault
 from dralint.catalog import Rule, Severity
 from dralint.cel.advice import Advice
@@ -71,6 +72,9 @@ def _find_faults(view: BundleView) -> Iterator[PredictedFault]:
     has_devices = view.cluster.inventory.has("ResourceSlice")
     for manifest, selector, profile, class_name in _selectors_in_context(view):
         if selector.program.tree is None:
+            continue
+        if fault := impossible_driver(selector.program, view.project.drivers):
+            yield PredictedFault(manifest, selector, fault)
             continue
         if has_devices:
             if class_name is None or view.device_class(class_name):

@@ -1,4 +1,4 @@
-"""A selector is never true, to judge by its driver's profile."""
+"""A selector is never true, to judge by its literals and its driver's profile."""
 
 from collections.abc import Iterator
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from dralint.analysis.driver_names import impossible_driver
 from dralint.analysis.hardware import missing_hardware_severity, resolve_option
 from dralint.analysis.selector_problems import predicted_faults, selector_problem
 from dralint.catalog import load_rule
@@ -48,14 +49,23 @@ def _check_claim(view: BundleView, snapshot: ClusterSnapshot, claim: Claim) -> I
 
 
 def _resolve_options(view: BundleView, snapshot: ClusterSnapshot, claim: Claim) -> _ResolvedOptions | None:
-    """None if any option is unknown, or has a selector that ends in an error."""
+    """None if any option is unknown, or has a selector that ends in an error or that another check reports."""
     resolved = {}
     for option in claim.options:
         request = resolve_option(view, snapshot, option)
-        if request is None or request.selector_results.failures:
+        if request is None or request.selector_results.failures or _names_impossible_driver(view, option):
             return None
         resolved[option] = request
     return resolved
+
+
+def _names_impossible_driver(view: BundleView, option: RequestOption) -> bool:
+    """That is reported at the selector, unless the selector is only in the inventory."""
+    selectors = option.selectors
+    device_class = view.device_class(option.class_name)
+    if device_class and not device_class.is_from_inventory:
+        selectors = [*selectors, *device_class.selectors]
+    return any(impossible_driver(selector.program, view.project.drivers) for selector in selectors)
 
 
 def _unmatched_requests(
