@@ -39,11 +39,12 @@ def schema_errors(node: YamlNode, schema: Schema, root: Schema | None = None, ti
     root = root or schema
     if _is_clearly_valid(node, schema, root):
         return []
-    error_by_span: dict[Span, SchemaError] = {}
+    # What a list item lacks is shown at its first key, which may have an error of its own.
+    error_by_place: dict[tuple[Span, YamlNode], SchemaError] = {}
     for library_error in _run_jsonschema(node, schema, root):
         for error in explain(library_error, node, title):
-            error_by_span.setdefault(error.span, error)
-    return _without_effects_of_unknown_fields(list(error_by_span.values()))
+            error_by_place.setdefault((error.span, error.node), error)
+    return _without_effects_of_unknown_fields(list(error_by_place.values()))
 
 
 def _without_effects_of_unknown_fields(errors: list[SchemaError]) -> list[SchemaError]:

@@ -182,3 +182,10 @@ def test_a_neuron_limit_beside_a_neuron_claim_asks_twice(repo):
     template = o.template(requests=[o.request(device_class="neuron.aws.com")])
     pod = o.pod(containers=[o.container(limits={"aws.amazon.com/neuron": 1})])
     assert repo.rules_for(template, pod) == ["double-request"]
+
+
+@pytest.mark.parametrize("keys", [("ipAddress", "hardwareAddr"), ("hardwareAddr", "ipAddress")])
+def test_an_unlisted_field_of_a_list_item_hides_no_missing_one(repo, keys):
+    fields = {"ipAddress": "10.0.0.1", "hardwareAddr": "02:00:00:00:00:01"}
+    findings = findings_for_parameters(repo, "dra.net", {"neighbors": [{key: fields[key] for key in keys}]})
+    assert any(finding["severity"] == "error" and 'needs "destination"' in finding["message"] for finding in findings)
