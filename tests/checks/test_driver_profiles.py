@@ -189,3 +189,8 @@ def test_an_unlisted_field_of_a_list_item_hides_no_missing_one(repo, keys):
     fields = {"ipAddress": "10.0.0.1", "hardwareAddr": "02:00:00:00:00:01"}
     findings = findings_for_parameters(repo, "dra.net", {"neighbors": [{key: fields[key] for key in keys}]})
     assert any(finding["severity"] == "error" and 'needs "destination"' in finding["message"] for finding in findings)
+
+
+def test_dranets_former_attribute_leads_to_its_successor(repo):
+    request = o.request(device_class="dra.net", selector="device.attributes['dra.net'].cloudNetwork == 'a'")
+    assert "networkName" in repo.write({"app.yaml": o.claim(requests=[request])}).one()["help"]
