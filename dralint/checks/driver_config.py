@@ -152,6 +152,8 @@ def _check_schema(config: _Config, profile: Profile, schema: Schema) -> Iterator
 
 
 def _schema_problem(config: _Config, profile: Profile, error: SchemaError) -> Problem:
+    if error.is_note:
+        return Problem(RULE, error.span, error.message, manifest=config.manifest, severity=Severity.NOTE)
     field = error.unknown_field
     if field and _may_be_new_field(field):
         return _unlisted(

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _CUSTOM_MESSAGE = "x-message"
 """A keyword of our own, with which a schema gives its own wording."""
+_ONLY_A_NOTE = "x-note"
+"""Another keyword of our own: a wording for a demand that a later version is expected to drop."""
 _TYPE_WORDS = {"object": "a mapping", "array": "a list", "integer": "a whole number", "boolean": "true or false"}
 _NUMBER_OR_BOOLEAN = lazy_regex(r"-?\d+|true|false")
 _RULE_BY_KEYWORD = {
@@ -66,6 +68,7 @@ class SchemaError(NamedTuple):
     missing_field: str | None = None
     """The first required field that `node` lacks."""
     unknown_choice: UnknownChoice | None = None
+    is_note: bool = False
 
     @property
     def typo_fix(self) -> Fix | None:
@@ -103,7 +106,9 @@ def explain(error: ValidationError, root: YamlNode, title: str) -> Iterator[Sche
     expected: Any = error.validator_value
     schema = error.schema if isinstance(error.schema, dict) else {}
 
-    if keyword == "additionalProperties":
+    if _ONLY_A_NOTE in schema:
+        yield SchemaError(node, node.head_span, schema[_ONLY_A_NOTE], is_note=True)
+    elif keyword == "additionalProperties":
         yield from _unknown_field_errors(subject, list(schema.get("properties", ())))
     elif keyword == "required":
         missing = [key for key in expected if not node.get(key).present]

@@ -58,8 +58,6 @@ def test_dranet_accepts(repo, parameters):
         (interface(addressing="Static", dhcp=True), "dhcp cannot be true"),
         (interface(type="Passthrough", addressing="Unnumbered"), "needs the type IPVLAN"),
         (interface(type="IPVLAN", hardwareAddr="02:00:00:00:00:01"), "of its parent"),
-        (interface(type="IPVLAN", addressing="DHCP"), "cannot use DHCP"),
-        (interface(type="IPVLAN", dhcp=True), "cannot use DHCP"),
         (interface(hardwareAddr="02:00:00:00:01"), "must be a hardware address"),
         (interface(hardwareAddr="02:00:00-00:00:01"), "must be a hardware address"),
         (interface(gsoMaxSize=0), "at least 1"),
@@ -194,3 +192,9 @@ def test_an_unlisted_field_of_a_list_item_hides_no_missing_one(repo, keys):
 def test_dranets_former_attribute_leads_to_its_successor(repo):
     request = o.request(device_class="dra.net", selector="device.attributes['dra.net'].cloudNetwork == 'a'")
     assert "networkName" in repo.write({"app.yaml": o.claim(requests=[request])}).one()["help"]
+
+
+@pytest.mark.parametrize("fields", [{"addressing": "DHCP"}, {"dhcp": True}])
+def test_dhcp_on_an_ipvlan_interface_gets_a_note(repo, fields):
+    assert findings_for_parameters(repo, "dra.net", interface(type="IPVLAN", **fields)) == []
+    assert "refuses DHCP" in repo.one(notes=True)["message"]
