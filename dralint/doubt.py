@@ -43,6 +43,8 @@ class Doubt(Flag):
     """A workload's resources, or the nodes that it selects, are not all known."""
     CHART_MAY_CREATE_CLAIMS = auto()
     """A workload is in the values of a chart that may create the claims it names."""
+    PART_OF_POD = auto()
+    """An operator merges the workload with something that is not in view, which may declare or use claims."""
 
     UNKNOWN_SPEC = UNSEEN_CHANGE | INVALID
     """The spec that the cluster will get may differ anywhere from the one in view."""
@@ -65,6 +67,7 @@ class Doubt(Flag):
         | UNKNOWN_CONTAINERS
         | UNKNOWN_PLACEMENT
         | CHART_MAY_CREATE_CLAIMS
+        | PART_OF_POD
     )
     """For a check that rests only on values that it can see, and never on something being absent."""
 

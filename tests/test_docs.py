@@ -15,6 +15,7 @@ PAGES = {
     path.relative_to(REPOSITORY).as_posix(): path.read_text(encoding="utf-8")
     for path in [REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md")]
 }
+CONFIGURATION_PAGES = ["docs/configuration.md", "docs/clusters.md", "docs/custom-resources.md", "docs/drivers.md"]
 
 
 def blocks(language, *pages):
@@ -56,7 +57,7 @@ def test_links_lead_somewhere(page):
     assert broken == []
 
 
-@pytest.mark.parametrize("block", blocks("yaml", "docs/configuration.md", "docs/clusters.md", "docs/drivers.md"))
+@pytest.mark.parametrize("block", blocks("yaml", *CONFIGURATION_PAGES))
 def test_each_configuration_example_opens(repo, block):
     repo.write(
         {".dralint.yaml": block, "cluster.yaml": o.device_class(), "prod.yaml": "", "charts/trainer/Chart.yaml": ""}
@@ -84,9 +85,10 @@ def test_each_policy_example_passes_the_modest_and_stops_the_greedy(repo, block)
 
 
 def test_every_setting_and_every_field_of_the_policy_view_is_documented():
-    text = PAGES["docs/configuration.md"] + PAGES["docs/policies.md"] + PAGES["docs/drivers.md"]
+    text = "".join(PAGES[page] for page in [*CONFIGURATION_PAGES, "docs/policies.md"])
     schema = data.load_json("config")["$defs"]
-    names = [name for each in ("config", "policy", "driver", "custom-resource") for name in schema[each]["properties"]]
+    parts = ("config", "policy", "driver", "custom-resource", "base", "pod-set", "attachment", "report")
+    names = [name for part in parts for name in schema[part]["properties"]]
     names += [name for fields in FIELDS.values() for name in fields]
     assert [name for name in names if f"`{name}`" not in text and f"{name}:" not in text] == []
 

@@ -98,7 +98,7 @@ def _checked_nodes(contents: Contents) -> Iterator[YamlNode]:
             yield _with_its_key(mention.node)
     for dropped in contents.dropped_keys:
         yield _with_its_key(dropped.duplicate.dropped)
-    for workload in contents.workloads:
+    for workload in (*contents.workloads, *contents.pods_of_bases):
         if not (workload.claim_refs or workload.uses or workload.doubt.has_any(Doubt.UNKNOWN_CLAIM_REFS)):
             continue
         if is_built_in_workload(workload.manifest):

@@ -4,10 +4,13 @@ from collections.abc import Iterator
 
 from dralint.doubt import Doubt
 from dralint.model.claims import Claim, ClaimKind
+from dralint.model.class_names import possible_claim_names
 from dralint.model.definitions import same_namespace
 from dralint.model.links import Link, LinkStatus
 from dralint.model.view import BundleView
+from dralint.model.workloads import KIND_BY_REFERENCE_FIELD
 from dralint.skips import Skip, SkipKind, skip_at
+from dralint.source.manifest import Manifest
 from dralint.source.placeholders import UNKNOWN
 from dralint.words import quote
 
@@ -21,6 +24,11 @@ def unchecked_values(view: BundleView) -> Iterator[Skip]:
     for _, selector in view.contents.selectors:
         if selector.program.undecided:
             yield skip_at(SkipKind.SELECTOR_NOT_CHECKED, selector.node, cause=selector.program.undecided)
+
+    if view.contents.operator_objects:
+        yield from (pod.gap for pod in view.contents.workloads if pod.gap and (pod.claim_refs or pod.uses))
+    for manifest in view.contents.unknown_objects:
+        yield from _templates_named_by(view, manifest)
 
     templates: dict[str, list[Claim]] = {}
     for claim in view.contents.claims:
@@ -38,6 +46,19 @@ def unchecked_values(view: BundleView) -> Iterator[Skip]:
             yield skip_at(SkipKind.CHART_MAY_CREATE, target, name=quote(target.written))
         elif target.written and view.bundle.lacks_a_dependency and _is_left_to_a_dependency(view, link):
             yield skip_at(SkipKind.DEPENDENCY_MAY_CREATE, target, name=quote(target.written))
+
+
+def _templates_named_by(view: BundleView, manifest: Manifest) -> Iterator[Skip]:
+    """Under the API's own keys, such a name is either checked or listed as DRA text."""
+    for key, node in possible_claim_names(manifest.node.get("spec")):
+        if key in KIND_BY_REFERENCE_FIELD:
+            continue
+        for definition in view.project.definitions.claims_visible_from(view.bundle, node.written):
+            if same_namespace(definition.object.namespace, manifest.namespace):
+                yield skip_at(
+                    SkipKind.NAMES_TEMPLATE, node, kind=quote(manifest.kind), template=definition.object.title
+                )
+                break
 
 
 def _is_left_to_a_dependency(view: BundleView, link: Link) -> bool:

@@ -65,13 +65,13 @@ def _is_large_json_data(data: bytes) -> bool:
 
 
 def _parse_context(files: Files, path: str) -> Document | None:
-    """A file that is relevant only for a Namespace or a ResourceQuota is often a large install bundle."""
+    """A file that is relevant only as context, such as for a Namespace, is often a large install bundle."""
     data = files.read(path) or b""
     if not _FEW_OBJECTS_BYTES < len(data) <= limits.FILE_BYTES:
         return None
     from dralint.source.install_bundles import parse_context
 
-    return parse_context(Source.decode(path, data))
+    return parse_context(Source.decode(path, data), files.prefilter)
 
 
 def build_piped(repository: Repository, source: Source) -> Bundle:

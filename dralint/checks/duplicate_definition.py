@@ -28,7 +28,7 @@ def check(view: BundleView) -> Iterator[Problem]:
     classes = view.classes(despite=tolerated)
     if len(claims) + len(classes) < 2:
         return
-    objects = [_Named(claim.kind, claim.name_node, claim.manifest) for claim in claims]
+    objects = [_Named(claim.kind, claim.name_node, claim.manifest) for claim in claims if not claim.is_private]
     for device_class in classes:
         objects.append(_Named("DeviceClass", device_class.manifest.name_node, device_class.manifest))
 

@@ -15,7 +15,7 @@ RULE = load_rule("unattached-claim")
 
 
 def check(view: BundleView) -> Iterator[Problem]:
-    known_workloads = view.workloads(despite=all_but(Doubt.UNKNOWN_USES | Doubt.DUPLICATE_KEY))
+    known_workloads = view.workloads(despite=all_but(Doubt.UNKNOWN_USES | Doubt.PART_OF_POD | Doubt.DUPLICATE_KEY))
     known_set = set(known_workloads)
     for workload in known_workloads:
         pods = _pods_with_same_refs(view, workload)
@@ -51,9 +51,7 @@ def _option_needs_a_container(view: BundleView, claim: Claim, option: RequestOpt
         return False
     if profile.needs_container:
         return True
-    if not profile.needs_container_with or claim.doubt.has_any(Doubt.UNKNOWN_SPEC):
-        return False
-    if claim.spec.at("devices", "config").holds_unknown():
+    if not profile.needs_container_with or not claim.has_known_configs:
         return False
     configs = [config for config in _configs_for(view, claim, option) if config.driver.value == profile.driver]
     return any(_last_value(configs, name) == value for name, value in profile.needs_container_with.items())
@@ -62,7 +60,7 @@ def _option_needs_a_container(view: BundleView, claim: Claim, option: RequestOpt
 def _configs_for(view: BundleView, claim: Claim, option: RequestOption) -> Iterator[OpaqueConfig]:
     """Those of the class come first, since the claim's override them."""
     device_class = view.device_class(option.class_name)
-    if device_class and not device_class.doubt.has_any(Doubt.UNKNOWN_SPEC):
+    if device_class and device_class.has_known_configs:
         yield from device_class.configs
     for config in claim.configs:
         if option.is_among([request.written for request in config.requests]):

@@ -28,12 +28,12 @@ def _problem(workload: Workload, use: ClaimUse) -> Problem:
     if _ref_to_object_named(workload, name):
         help = f"a container names the pod's entry, not the claim or template itself; {help}"
 
-    is_in_chart_values = workload.layout is PodLayout.CHART_VALUES
+    is_uncertain = workload.layout is PodLayout.CHART_VALUES or workload.is_part_of_pod
     fix = None
     if intended is not None:
         is_only_choice = len(workload.claim_refs) == 1 and len(use.container.claims) == 1
         edit = set_value(use.claim.name, intended)
-        fix = Fix(f"rename it to {quote(intended)}", (edit,), safe=is_only_choice and not is_in_chart_values)
+        fix = Fix(f"rename it to {quote(intended)}", (edit,), safe=is_only_choice and not is_uncertain)
 
     shown_refs = workload.claim_refs[:_MAX_RELATED]
     return Problem(
@@ -44,7 +44,7 @@ def _problem(workload: Workload, use: ClaimUse) -> Problem:
         help=help,
         related=tuple(Related(ref.name_node.span, f"the pod declares {quote(ref.name)}") for ref in shown_refs),
         fix=fix,
-        severity=Severity.WARNING if is_in_chart_values else None,
+        severity=Severity.WARNING if is_uncertain else None,
     )
 
 

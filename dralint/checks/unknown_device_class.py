@@ -72,7 +72,7 @@ def _check_mentions(view: BundleView) -> Iterator[Problem]:
 
 def _check_requests(view: BundleView) -> Iterator[Problem]:
     for claim in view.claims(despite=Doubt.ANY):
-        if claim.is_generated:
+        if claim.is_generated and not claim.is_private:
             continue
         for option in claim.options:
             name = option.class_name

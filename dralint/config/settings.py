@@ -1,10 +1,12 @@
 """The configuration file, as typed values."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dralint import catalog
 from dralint.config.clusters import ClusterSettings, read_named_clusters, read_top_cluster
@@ -16,7 +18,22 @@ from dralint.source.nodes import YamlNode
 from dralint.source.tree import DISK, Tree
 from dralint.words import quote, suggest
 
+if TYPE_CHECKING:
+    from dralint.config.operators.description import Operator
+
 FILE_NAME = CONFIGURATION_FILE
+_KEYS_BESIDE_POD_SETS = (
+    "bases",
+    "patches",
+    "merged-lists",
+    "templates",
+    "reports",
+    "suspended",
+    "makes-pods",
+    "runs-in-turn",
+    "namespaced",
+    "shared-namespace",
+)
 
 
 class Chart(NamedTuple):
@@ -52,6 +69,8 @@ class Config:
     """Driver profiles, like those in schemas/drivers/."""
     custom_resources: list[Json] = field(default_factory=list)
     """Descriptions of custom resources, like those in schemas/custom-resources.json."""
+    operators: list[Operator] = field(default_factory=list)
+    """The descriptions that have `pod-sets`, like those in schemas/operators/."""
     charts: list[Chart] = field(default_factory=list)
     policies: list[YamlNode] = field(default_factory=list)
     require_reason: bool = False
@@ -88,7 +107,7 @@ def load(path: str, tree: Tree = DISK) -> Config:
     config.clusters = read_named_clusters(root.get("clusters"), config.cluster, read_path)
     config.external = {kind: _strings(names) for kind, names in root.get("external").fields.items()}
     config.drivers = _read_drivers(root, config)
-    config.custom_resources = [_non_null_fields(node) for node in root.get("custom-resources").items]
+    _read_custom_resources(root.get("custom-resources"), config)
     config.charts = [_read_chart(node, config) for node in root.get("helm").items]
     config.policies = _read_policies(root, config)
     config.severities = _read_severities(root.get("rules"), _rule_names(config.policies))
@@ -96,6 +115,19 @@ def load(path: str, tree: Tree = DISK) -> Config:
     config.fail_on_skip = root.get("fail-on-skip").value is True
     config.render_charts = root.get("render-charts").value is not False
     return config
+
+
+def _read_custom_resources(descriptions: YamlNode, config: Config) -> None:
+    for node in descriptions.items:
+        if node.get("pod-sets").present:
+            from dralint.config.operators.reader import read_operator
+
+            config.operators.append(read_operator(node))
+        else:
+            for key in _KEYS_BESIDE_POD_SETS:
+                if node.get(key).present:
+                    raise error_at(node.get(key).key_span, f"{key} works only together with pod-sets")
+            config.custom_resources.append(_non_null_fields(node))
 
 
 def _read_chart(chart: YamlNode, config: Config) -> Chart:

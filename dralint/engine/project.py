@@ -51,7 +51,7 @@ class Project:
         self.stdin: bytes | None = None
         """Manifests from standard input, which are checked as a part of this project."""
 
-        self._custom_resources = CustomResources(self.config.custom_resources)
+        self._custom_resources = CustomResources(self.config.custom_resources, self.config.operators)
         self._helm = HelmRunner(use_cache=options.use_cache, progress=options.progress)
         self._matches_exclude = gitignore_matcher(self.pattern_root, self.config.exclude)
         self._matches_include = gitignore_matcher(self.pattern_root, self.config.include)
@@ -173,7 +173,11 @@ class Project:
         return discovery
 
     def _open_files(self, *, unlisted: Iterable[str] = ()) -> Files:
-        prefilter = Prefilter(self._custom_resources.kinds_to_look_for(), self._workload_words())
+        prefilter = Prefilter(
+            self._custom_resources.kinds_to_look_for(),
+            self._workload_words(),
+            context_groups=self._custom_resources.operator_groups,
+        )
         return Files(
             self._searched_paths,
             prefilter,

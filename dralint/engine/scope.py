@@ -7,6 +7,7 @@ from dralint.engine.folders import Folders
 from dralint.model.project import ProjectModel
 from dralint.model.view import BundleView
 from dralint.source.manifest import Manifest
+from dralint.source.origin import as_written
 from dralint.source.tree import DISK, Tree
 
 
@@ -35,10 +36,18 @@ class Scope:
 
     def views_in(self, model: ProjectModel) -> list[BundleView]:
         """The views of the bundles that a named file is a part of."""
-        return [view for view in model.views if self._touches(view.bundle)]
+        return [view for view in model.views if self._touches(view.bundle) or self._has_base_of(view)]
 
     def tentative_views_in(self, model: ProjectModel) -> list[BundleView]:
         return [view for view in model.tentative_views if self._touches(view.bundle)]
+
+    def _has_base_of(self, view: BundleView) -> bool:
+        """A mistake in a runtime shows in the pods of the jobs that use it."""
+        for base in view.contents.bases:
+            written = as_written(base.name_node.span).source.path
+            if written in self or self.contains_any(patch.text.source.path for patch in base.patches):
+                return True
+        return False
 
     def _touches(self, bundle: Bundle) -> bool:
         if bundle.path in self or self.contains_any(bundle.documents):

@@ -91,9 +91,14 @@ def _real_identity(span: Span) -> SpanId:
 
 def _find_candidates(project: Project, model: ProjectModel, scope: Scope) -> list[_Candidate]:
     builds_by_pod_spec: dict[SpanId, list[_Build]] = {}
+    pods_of_bases = [pod for view in model.views for pod in view.contents.pods_of_bases]
+    limits_of_bases = {limit.node for pod in pods_of_bases for _, limit in pod.limits}
     for view in model.views:
-        for workload in view.contents.workloads:
+        for workload in (*view.contents.workloads, *view.contents.pods_of_bases):
             limits = [legacy.limit for legacy in legacy_limits(view, workload)]
+            is_merged = bool(view.contents.bases) and workload not in view.contents.pods_of_bases
+            if is_merged and limits and all(limit.node in limits_of_bases for limit in limits):
+                continue  # They are converted where they are written.
             pod_spec = _real_identity(workload.spec.span)
             builds_by_pod_spec.setdefault(pod_spec, []).append(_Build(view, workload, limits))
 

@@ -17,3 +17,9 @@ class Cache:
             self._results[key] = compute()
         result: Result = self._results[key]
         return result
+
+    def get_latest(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """Like `get`, but a new key drops all other results."""
+        if key not in self._results:
+            self._results.clear()
+        return self.get(key, compute)

@@ -147,6 +147,8 @@ class Claim:
     """The API server will not store it."""
     is_generated: bool
     """An operator makes it from the custom resource in `manifest`."""
+    is_private: bool = False
+    """It is generated from fields that a person wrote, for the pods of that object alone. No other can name it."""
 
     @property
     def name(self) -> str:
@@ -171,6 +173,10 @@ class Claim:
     def fingerprint(self) -> str:
         """Equal for claims with the same spec."""
         return repr(self.spec.plain())
+
+    @property
+    def has_known_configs(self) -> bool:
+        return not self.doubt.has_any(Doubt.UNKNOWN_SPEC) and not self.spec.at("devices", "config").holds_unknown()
 
     @property
     def sharing_strategy(self) -> YamlNode | None:
@@ -199,6 +205,12 @@ class DeviceClass:
     @property
     def doubt(self) -> Doubt:
         return self.manifest.doubt
+
+    @property
+    def has_known_configs(self) -> bool:
+        return (
+            not self.doubt.has_any(Doubt.UNKNOWN_SPEC) and not self.manifest.node.at("spec", "config").holds_unknown()
+        )
 
     @property
     def may_serve_any_resource(self) -> bool:

@@ -1,4 +1,4 @@
-"""Finds the names of device classes in the values of a chart that is not rendered, and in custom resources."""
+"""Finds the names of classes and claims in layouts that dralint does not know: chart values and custom resources."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,6 +10,10 @@ from dralint.source.nodes import YamlNode
 
 _CERTAIN_KEY = lazy_regex(r"deviceClassNames?$", re.IGNORECASE)
 _POSSIBLE_KEY = lazy_regex(r"(?:^|device_?|dra_?|claim_?|gpu_?)class(?:es|_?names?)?$", re.IGNORECASE)
+_MAY_NAME_A_CLAIM = lazy_regex(r"claim|template|device|gpu|accelerator|(?:^|\.)dra(?![a-z]{2})", re.IGNORECASE)
+_ABOUT_VOLUMES = lazy_regex(r"volume|storage|persist|pvc|existingClaim", re.IGNORECASE)
+_PARTS_WITHOUT_CLAIM_NAMES = ("metadata", "containers", "initContainers", "resourceClaims", "claims")
+"""In the last two, a `name` is the pod's own name for a claim."""
 _CREATES_CLASS = lazy_regex(r"create\w*class(?:es)?", re.IGNORECASE)
 
 
@@ -51,8 +55,20 @@ def find_class_names(values: YamlNode) -> Iterator[YamlNode]:
 
 
 def class_names_in_custom_resource(node: YamlNode) -> Iterator[YamlNode]:
-    """Only the key of the API itself counts, since nothing is known about the others."""
-    return (child.get("deviceClassName") for child in node.descendants() if child.get("deviceClassName").text)
+    """The key of the API itself always counts. Under other keys, a name must look like that of a driver's class."""
+    names = [child.get("deviceClassName") for child in node.descendants() if child.get("deviceClassName").text]
+    return iter(dict.fromkeys([*names, *find_class_names(node)]))
+
+
+def possible_claim_names(node: YamlNode, key: str = "", parent_key: str = "") -> Iterator[tuple[str, YamlNode]]:
+    """The strings, each with its key, that stand where a custom resource might name a claim or a template."""
+    if node.text and _MAY_NAME_A_CLAIM.search(f"{parent_key}.{key}") and not _ABOUT_VOLUMES.search(parent_key + key):
+        yield key, node
+    for item in node.items:
+        yield from possible_claim_names(item, key, parent_key)
+    for child_key, child in node.fields.items():
+        if child_key not in _PARTS_WITHOUT_CLAIM_NAMES:
+            yield from possible_claim_names(child, child_key, key)
 
 
 def _creates_class(values: YamlNode) -> bool:

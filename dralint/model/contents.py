@@ -1,9 +1,11 @@
 """Reads a bundle's objects into the model, as the API server of its cluster would admit them."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dralint.admission import objects, type_fields, versions
 from dralint.admission.result import AdmissionResult
@@ -12,6 +14,7 @@ from dralint.bundles.helm.release import ChartRelease
 from dralint.bundles.helm.values import merge_values
 from dralint.doubt import Doubt
 from dralint.model import pod_specs
+from dralint.model.cache import Cache
 from dralint.model.chart_values import read_values, release_of_values
 from dralint.model.claim_reader import read_claim, read_class, read_selectors
 from dralint.model.claims import Claim, ClaimKind, DeviceClass, Selector
@@ -29,6 +32,9 @@ from dralint.model.workloads import Workload
 from dralint.problems import Problem, crash
 from dralint.source.manifest import Manifest
 
+if TYPE_CHECKING:
+    from dralint.config.operators.description import Operator
+
 _CONTEXT_KINDS = ("Namespace", "ResourceQuota")
 _KINDS_WITHOUT_PODS = frozenset(["ConfigMap", "Secret", "Service", "Role", "ClusterRole", "CustomResourceDefinition"])
 _CLAIM_KINDS = {kind.value: kind for kind in ClaimKind}
@@ -39,6 +45,15 @@ class OwnedSelector(NamedTuple):
 
     manifest: Manifest
     selector: Selector
+
+
+@dataclass(frozen=True, eq=False)
+class OperatorObject:
+    """An object of a kind whose operator builds pods in a way of its own."""
+
+    manifest: Manifest
+    operator: Operator
+    cache: Cache = field(default_factory=Cache)
 
 
 class Contents(NamedTuple):
@@ -59,6 +74,14 @@ class Contents(NamedTuple):
     selectors: list[OwnedSelector]
     dropped_keys: list[DroppedKey]
     admission_problems: list[Problem]
+    operator_objects: list[OperatorObject]
+    """The pods of those that have bases are added when the whole project is known."""
+    unknown_objects: list[Manifest]
+    """The custom resources that have no description."""
+    bases: Sequence[Manifest] = ()
+    """The objects, of any bundle, that its own are merged with."""
+    pods_of_bases: Sequence[Workload] = ()
+    """They are not among the workloads, since they are checked as a part of the pods of other objects."""
 
 
 def read_contents(bundle: Bundle, cluster: Cluster, custom_resources: CustomResources) -> Contents:
@@ -76,6 +99,8 @@ def read_contents(bundle: Bundle, cluster: Cluster, custom_resources: CustomReso
         selectors=[],
         dropped_keys=dropped_keys,
         admission_problems=[],
+        operator_objects=[],
+        unknown_objects=[],
     )
     reader = _Reader(contents, custom_resources)
     for manifest in bundle.manifests:
@@ -153,10 +178,23 @@ class _Reader:
             contents.workloads.extend(pod_specs.read_built_in_workloads(result))
         elif not manifest.kind:
             self._add_values(result, release_of_values(manifest, manifest.node))
-        elif descriptions := self._custom_resources.descriptions_of(manifest):
+        else:
+            self._add_custom_resource(result)
+
+    def _add_custom_resource(self, result: AdmissionResult) -> None:
+        contents = self._contents
+        manifest = result.manifest
+        if descriptions := self._custom_resources.descriptions_of(manifest):
             for description in descriptions:
                 self._add_described(result, description)
+        elif operator := self._custom_resources.operator_of(manifest):
+            contents.operator_objects.append(OperatorObject(manifest, operator))
+            if not operator.bases:
+                from dralint.model.operators.pods import make_pods
+
+                add_operator_output(contents, *make_pods(result, operator))
         else:
+            contents.unknown_objects.append(manifest)
             contents.workloads.extend(pod_specs.find_pods_by_shape(result))
             spec = manifest.node.get("spec")
             contents.class_mentions.extend(mentions_of(manifest, class_names_in_custom_resource(spec), spec))
@@ -174,6 +212,14 @@ class _Reader:
         self._contents.class_mentions.extend(in_values.class_mentions)
         for manifest in in_values.objects:
             self.read_object(manifest)
+
+
+def add_operator_output(contents: Contents, workloads: list[Workload], claims: list[Claim]) -> None:
+    contents.workloads.extend(workloads)
+    contents.claims.extend(claims)
+    for claim in claims:
+        selectors = [selector for option in claim.options for selector in option.expressions]
+        contents.selectors.extend(OwnedSelector(claim.manifest, selector) for selector in selectors)
 
 
 def _manifest_of_values(release: ChartRelease) -> Manifest:

@@ -1,8 +1,10 @@
 """Reads custom resources with a layout of their own, by the descriptions in schemas/ and in the configuration."""
 
-from collections.abc import Iterable, Iterator
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dralint import data
 from dralint.admission import pods
@@ -17,6 +19,9 @@ from dralint.model.pod_specs import Ancestor, count_pods
 from dralint.model.workloads import PodLayout, Workload
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode
+
+if TYPE_CHECKING:
+    from dralint.config.operators.description import Operator
 
 
 class GeneratedClaim(NamedTuple):
@@ -69,13 +74,26 @@ def _parse_description(fields: dict[str, Any]) -> KindDescription:
 class CustomResources:
     """All descriptions of kinds. A user's description of a kind replaces the bundled ones."""
 
-    def __init__(self, configured: Iterable[dict[str, Any]] = ()) -> None:
+    def __init__(self, configured: Iterable[dict[str, Any]] = (), operators: Sequence[Operator] = ()) -> None:
+        self._operators = operators
         self._configured = [_parse_description(fields) for fields in configured]
         self._bundled = [_parse_description(fields) for fields in data.load_json("custom-resources")]
+        self.operator_groups = data.names("schemas/operators", ".yaml")
+        """The API groups of the operators that dralint knows."""
 
     def descriptions_of(self, manifest: Manifest) -> list[KindDescription]:
         configured = [description for description in self._configured if description.describes(manifest)]
-        return configured or [description for description in self._bundled if description.describes(manifest)]
+        if configured or _first_for(manifest, self._operators):
+            return configured
+        return [description for description in self._bundled if description.describes(manifest)]
+
+    def operator_of(self, manifest: Manifest) -> Operator | None:
+        operator = _first_for(manifest, self._operators)
+        if operator is None and manifest.group in self.operator_groups:
+            from dralint.config.operators.reader import bundled_operators
+
+            return _first_for(manifest, bundled_operators(manifest.group))
+        return operator
 
     def is_configured(self, manifest: Manifest) -> bool:
         return any(description.describes(manifest) for description in self._configured)
@@ -83,7 +101,15 @@ class CustomResources:
     def kinds_to_look_for(self) -> list[str]:
         """The kinds that make a file matter, even if it holds no other word about devices."""
         generating = [description for description in self._bundled if description.generates]
-        return [description.kind for description in generating + self._configured]
+        kinds = [description.kind for description in generating + self._configured]
+        return kinds + [operator.kind for operator in self._operators]
+
+
+def _first_for(manifest: Manifest, operators: Sequence[Operator]) -> Operator | None:
+    for operator in operators:
+        if operator.kind == manifest.kind and operator.group in (None, manifest.group):
+            return operator
+    return None
 
 
 def described_claims(manifest: Manifest, description: KindDescription, release: Release) -> Iterator[Claim]:

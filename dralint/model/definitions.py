@@ -84,6 +84,8 @@ class Definitions:
     def _add(self, contents: Contents) -> None:
         bundle = contents.bundle
         for claim in contents.claims:
+            if claim.is_private:
+                continue
             definition = Definition(bundle, claim)
             self._claims_by_bundle.setdefault((bundle, claim.name), []).append(definition)
             if claim.doubt.has_any(Doubt.UNKNOWN_NAME):

@@ -73,6 +73,8 @@ class Linker:
         self._unseen = unseen
 
     def link(self, contents: Contents, workload: Workload, ref: PodClaimRef) -> Link:
+        if workload.own_templates and (template := workload.own_templates.get(ref)):
+            return Link(workload, ref, LinkStatus.FOUND, [template], template)
         name = ref.target.text
         if not name or ref.kind is None:
             found = self._with_same_unknown_part(contents.bundle, workload, ref)

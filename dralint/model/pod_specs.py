@@ -1,6 +1,6 @@
 """Finds the ordinary pod specs in an object: by its kind if that is built in, and otherwise by their shape."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -49,7 +49,7 @@ def read_built_in_workloads(result: AdmissionResult) -> list[Workload]:
         pods.refuse_strays(result, node)
         ancestors.append(Ancestor(node, key))
         node = node.get_or_unknown(key)
-    workload = _read_pod_spec(result, node, ancestors, controller=manifest.node.get("spec"))
+    workload = read_pod_spec(result, node, ancestors, controller=manifest.node.get("spec"))
     if manifest.group != "batch":
         return [workload]
     *_, job_spec, _pod_template = ancestors
@@ -80,10 +80,27 @@ def find_pod_specs_with_claims(result: AdmissionResult, values: YamlNode) -> lis
     return [workload for workload in workloads if workload.layout is PodLayout.POD_SPEC and workload.claim_refs]
 
 
+def find_other_pod_specs(result: AdmissionResult, described: Iterable[YamlNode]) -> list[Workload]:
+    """The pod specs in an object, apart from those in the parts that its description has read."""
+    places = {node.span.identity for node in described}
+
+    def without_described(node: YamlNode) -> YamlNode:
+        if node.span.identity in places:
+            return ABSENT
+        if node.is_list:
+            return node.with_value([without_described(item) for item in node.items])
+        if not node.is_map or node.get("containers").is_list:
+            return node
+        fields = node.without("resourceClaims").fields  # The search would stop at it.
+        return node.with_value({key: without_described(child) for key, child in fields.items()})
+
+    return list(_search(result, without_described(result.manifest.node), ancestors=(), part=""))
+
+
 def _search(result: AdmissionResult, node: YamlNode, ancestors: tuple[Ancestor, ...], part: str) -> Iterator[Workload]:
     """Any mapping with a list of containers is a pod spec. `resourceClaims` without containers gives references."""
     if any(item.is_map for item in node.get("containers").items):
-        workload = _read_pod_spec(result, node, ancestors)
+        workload = read_pod_spec(result, node, ancestors)
         doubt = workload.doubt
         if _is_only_an_override(workload):
             doubt |= Doubt.UNKNOWN_CONTAINERS
@@ -116,8 +133,8 @@ def _is_only_an_override(workload: Workload) -> bool:
     return not has_image and not (workload.claim_refs and workload.uses)
 
 
-def _read_pod_spec(
-    result: AdmissionResult, spec: YamlNode, ancestors: Sequence[Ancestor], *, controller: YamlNode = ABSENT
+def read_pod_spec(
+    result: AdmissionResult, spec: YamlNode, ancestors: Sequence[Ancestor] = (), *, controller: YamlNode = ABSENT
 ) -> Workload:
     manifest = result.manifest
     containers = [read_container(node, is_init=True) for node in spec.get("initContainers").items]

@@ -48,6 +48,10 @@ class ProjectModel:
         self._external = external
         if not with_tentative:
             all_contents = [contents for contents in all_contents if not contents.bundle.is_tentative]
+        if any(contents.operator_objects for contents in all_contents):
+            from dralint.model.operators.bases import with_merged_pods
+
+            all_contents = with_merged_pods(all_contents)
         self.discovery = discovery
         self.drivers = drivers
         self.earlier = earlier

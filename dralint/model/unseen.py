@@ -9,11 +9,13 @@ from itertools import chain
 from dralint.bundles.bundle import Bundle
 from dralint.doubt import Doubt
 from dralint.model.claims import Claim, ClaimKind
+from dralint.model.class_names import possible_claim_names
 from dralint.model.contents import Contents
-from dralint.model.definitions import Definitions
+from dralint.model.definitions import Definitions, same_namespace
 from dralint.model.external import ExternalObjects
 from dralint.model.patterns import KnownNames, Patterns
 from dralint.model.unread import UnreadFiles
+from dralint.skips import SkipKind
 from dralint.source.nodes import YamlNode
 from dralint.source.placeholders import has_literal_part
 from dralint.source.text import Source
@@ -75,7 +77,7 @@ class Unseen:
             return True
         if claim.name in self._strings_in_doubt:
             return True
-        if self._is_seen_by_unknown_refs(bundle):
+        if self._is_seen_by_unknown_refs(bundle) or self._is_seen_by_unknown_pod(bundle, claim):
             return True
         if self._all_unknown_references.any_could_become(claim.name):
             return True
@@ -96,6 +98,22 @@ class Unseen:
     def _is_seen_by_unknown_refs(self, bundle: Bundle) -> bool:
         others = self._bundles_with_unknown_refs
         return bundle in others or any(other.could_join(bundle) for other in others)
+
+    def _is_seen_by_unknown_pod(self, bundle: Bundle, claim: Claim) -> bool:
+        """Whether the part of a pod that is not in view, such as its runtime, could name the claim."""
+        for other, namespace in self._places_of_unknown_pods:
+            if same_namespace(namespace, claim.namespace) and (other is bundle or other.could_join(bundle)):
+                return True
+        return False
+
+    @cached_property
+    def _places_of_unknown_pods(self) -> set[tuple[Bundle, str | None]]:
+        return {
+            (contents.bundle, workload.namespace)
+            for contents in self._all_contents
+            for workload in contents.workloads
+            if workload.gap and workload.gap.kind is not SkipKind.NO_USER_IN_VIEW
+        }
 
     @cached_property
     def _unread(self) -> UnreadFiles:
@@ -203,6 +221,8 @@ class Unseen:
                     roots += [pod.manifest.node, pod.spec]  # The spec may be in a values file.
             roots += [dropped_key.duplicate.dropped for dropped_key in contents.dropped_keys]
             roots += _specs_of_unknown_layout(contents)
+            for manifest in contents.unknown_objects:
+                roots += [node for _, node in possible_claim_names(manifest.node.get("spec"))]
         return {node.written for root in roots for node in root.descendants()}
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
@@ -10,15 +11,17 @@ from typing import NamedTuple
 from dralint.bundles.helm.release import ChartRelease
 from dralint.doubt import Doubt
 from dralint.kube.json_data import as_dict
-from dralint.model.claims import ClaimKind
+from dralint.model.claims import Claim, ClaimKind
 from dralint.model.containers import Container, ContainerClaim, ExtendedResource
 from dralint.model.node_requirements import NodeRequirements
+from dralint.skips import Skip
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode
 
 KIND_BY_REFERENCE_FIELD = {kind.reference_field: kind for kind in ClaimKind}
 
 _MAY_DECLARE_MORE = Doubt.UNKNOWN_SPEC | Doubt.UNKNOWN_CLAIM_REFS
+_MAY_RUN_ELSEWHERE = Doubt.UNKNOWN_PLACEMENT | Doubt.PART_OF_POD
 
 
 class PodClaimRef(NamedTuple):
@@ -42,11 +45,11 @@ class PodClaimRef(NamedTuple):
 def read_claim_ref(node: YamlNode) -> PodClaimRef:
     # Before Kubernetes 1.31, the reference was inside `source`.
     holder = node.get("source") if node.get("source").is_map else node
-    set_fields = [field for field in KIND_BY_REFERENCE_FIELD if holder.get(field).present]
+    set_fields = [key for key in KIND_BY_REFERENCE_FIELD if holder.get(key).present]
     if len(set_fields) != 1:
         return PodClaimRef(node, node.get("name"), kind=None, target=ABSENT)
-    (field,) = set_fields
-    return PodClaimRef(node, node.get("name"), KIND_BY_REFERENCE_FIELD[field], holder.get(field))
+    (key,) = set_fields
+    return PodClaimRef(node, node.get("name"), KIND_BY_REFERENCE_FIELD[key], holder.get(key))
 
 
 class ClaimUse(NamedTuple):
@@ -110,6 +113,8 @@ class Workload:
     """None if the number is unknown, or if there is one pod on each node."""
     per_node: bool = False
     suspended: bool = False
+    runs_in_turn: bool = False
+    """It is a step of a workflow, so its pods need not exist together with those of the other steps."""
     controller: YamlNode = ABSENT
     """For a built-in kind, the spec that holds `replicas` and `strategy`."""
     labels: YamlNode = ABSENT
@@ -123,9 +128,13 @@ class Workload:
     printed_kind: str = ""
     """The kind of object that a chart makes of these values, if that is known."""
     inherits_refs_from: YamlNode | None = None
-    """The chart values whose default `resourceClaims` it gets. Other workloads may get the same."""
+    """The values whose default `resourceClaims` it gets. Other workloads may get the same."""
     unmatched_uses: tuple[ClaimUse, ...] = ()
     """In chart values, the containers' claims that seem to be meant for this pod and match none of its names."""
+    own_templates: Mapping[PodClaimRef, Claim] = field(default_factory=dict)
+    """The references that lead to a template which an operator makes for this object alone."""
+    gap: Skip | None = None
+    """Why an operator may make more of it than is in view."""
 
     @property
     def title(self) -> str:
@@ -146,6 +155,11 @@ class Workload:
         """A number that is unknown, or one for each node, counts as one."""
         return 1 if self.pods is None else self.pods
 
+    @property
+    def is_part_of_pod(self) -> bool:
+        """An operator merges it with something that is not in view."""
+        return self.doubt.has_any(Doubt.PART_OF_POD)
+
     @cached_property
     def uses(self) -> list[ClaimUse]:
         return [ClaimUse(container, claim) for container in self.containers for claim in container.claims]
@@ -163,6 +177,9 @@ class Workload:
         obstacles = _MAY_DECLARE_MORE if has_own_list else Doubt.UNKNOWN_USES
         if self.doubt.has_any(obstacles) or None in declared:
             return list(self.unmatched_uses)
+        # The rest of the pod may declare any name. Only a declared claim that nothing uses is a sign of a typo.
+        if self.is_part_of_pod and all(map(self.containers_using, self.claim_refs)):
+            return []
         return [use for use in self.uses if use.claim.name.text and use.claim.name.text not in declared]
 
     def containers_using(self, ref: PodClaimRef) -> list[Container]:
@@ -206,4 +223,4 @@ class Workload:
     @property
     def known_requirements(self) -> NodeRequirements | None:
         """The requirements, unless a placeholder or an unseen patch could change them."""
-        return None if self.doubt.has_any(Doubt.UNKNOWN_PLACEMENT) else self.requirements
+        return None if self.doubt.has_any(_MAY_RUN_ELSEWHERE) else self.requirements

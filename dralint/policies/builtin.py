@@ -40,7 +40,7 @@ def check_builtin(policy: Policy, view: BundleView) -> Iterator[Problem]:
 
 def _violations(policy: Policy, claim: Claim) -> Iterator[_Violation]:
     forbidden = policy.strings("forbid")
-    requires_selectors = policy.node.get("require-selectors").value and not claim.is_generated
+    requires_selectors = policy.node.get("require-selectors").value and (claim.is_private or not claim.is_generated)
     for option in claim.options:
         yield from _class_violations(policy, option)
         if "admin-access" in forbidden and option.admin_access:

@@ -7,7 +7,7 @@ from dralint.source.crds import CrdSpec, find_crd_specs
 from dralint.source.document import Document, ParseError, TextRange
 from dralint.source.full_parser import parse_range
 from dralint.source.placeholders import UNKNOWN
-from dralint.source.prefilter import may_hold_context
+from dralint.source.prefilter import Prefilter
 from dralint.source.searchable import with_escapes_undone
 from dralint.source.text import Source
 
@@ -36,12 +36,12 @@ def parse_without_crd_specs(source: Source) -> Document | None:
     return document
 
 
-def parse_context(source: Source) -> Document | None:
-    """Only the YAML documents that may be Namespaces or ResourceQuotas. None if one of them does not parse."""
+def parse_context(source: Source, prefilter: Prefilter) -> Document | None:
+    """Only the YAML documents that may be context, such as Namespaces. None if one of them does not parse."""
     document = Document(source)
     try:
         for place in _documents_without_crd_specs(source.text):
-            if may_hold_context(with_escapes_undone(source.text[place.start : place.end])):
+            if prefilter.may_hold_context(with_escapes_undone(source.text[place.start : place.end])):
                 parse_range(document, place)
     except ParseError:
         return None

@@ -18,7 +18,7 @@ class FileFlags(IntFlag):
     LEGACY = 2
     """A device plugin's resource name."""
     CONTEXT = 4
-    """A Namespace or a ResourceQuota."""
+    """What may matter to a pod elsewhere: a Namespace, a ResourceQuota, or an object of an operator or a queue."""
     APPLIER = 8
     """Something that has a folder or a chart applied, such as a Flux Kustomization or an Argo CD Application."""
     SUPPRESSION = 16
@@ -62,6 +62,7 @@ _CLAIMS_FIELD = lazy_regex(
     re.VERBOSE,
 )
 _RESOURCE_CLAIM = lazy_regex(r"resources?[_-]?claim")
+_CLAIM_TEMPLATE = lazy_regex(r"claim(?<!volumeclaim)[_-]?template")
 _ANCHORED_CLAIMS = lazy_regex(r"&[\w-]{1,100}\s+claims?\b")
 _NAMESPACE_KIND = lazy_regex(r"""Namespace(?<![\w.]Namespace)(?:List)?[ \t]*(?:["'\\#,}\]\r\n]|\Z)""")
 _NAMES_PART_OF_PROJECT = lazy_regex(r"valuesFrom|dependsOn|(?:GitRepository|Bucket|HelmChart)\b")
@@ -75,8 +76,16 @@ class Prefilter:
     few files that pass them. tests/source/test_shortcuts.py shows that it never changes an answer.
     """
 
-    def __init__(self, claim_words: Iterable[str] = (), legacy_names: Sequence[str] = ()) -> None:
-        """`claim_words` are more words that set CLAIMS. `legacy_names` are resource names such as nvidia.com/gpu."""
+    def __init__(
+        self, claim_words: Iterable[str] = (), legacy_names: Sequence[str] = (), *, context_groups: Iterable[str] = ()
+    ) -> None:
+        """`claim_words` are more words that set CLAIMS. `legacy_names` are resource names such as nvidia.com/gpu.
+
+        An object of one of the API groups in `context_groups` sets CONTEXT.
+        """
+        # One search serves all groups: it looks back from each start of a version.
+        after_a_group = [f"(?<={re.escape(group)}/v)" for group in context_groups] or ["(?!)"]
+        self._context_api = re.compile(f"/v(?:{'|'.join(after_a_group)})")
         self._claim_words = [*_CLAIM_WORDS, *map(searchable_word, claim_words)]
         self._legacy_prefixes = _shortest_prefixes(legacy_names)
         patterns = [re.escape(name).replace("/", _SLASH) for name in legacy_names]
@@ -85,7 +94,7 @@ class Prefilter:
     def flags_of(self, data: bytes) -> FileFlags:
         text = searchable(data)
         flags = self._device_flags(text)
-        if may_hold_context(text):
+        if self.may_hold_context(text):
             flags |= FileFlags.CONTEXT
         if "argoproj.io/v" in text or "helmCharts" in text:
             flags |= FileFlags.APPLIER
@@ -113,10 +122,11 @@ class Prefilter:
                 return flags | FileFlags.LEGACY
         return flags
 
-
-def may_hold_context(text: str) -> bool:
-    """Whether searchable text may hold a Namespace or a ResourceQuota."""
-    return "ResourceQuota" in text or ("Namespace" in text and _NAMESPACE_KIND.search(text) is not None)
+    def may_hold_context(self, text: str) -> bool:
+        """`text` must be searchable."""
+        if "ResourceQuota" in text or ("Namespace" in text and _NAMESPACE_KIND.search(text)):
+            return True
+        return self._context_api.search(text) is not None
 
 
 def _shortest_prefixes(resource_names: Sequence[str]) -> list[str]:
@@ -151,7 +161,7 @@ def _is_flux_applier(text: str) -> bool:
 def _mentions_resource_claims(text: str) -> bool:
     """Whether the word "claim" in a file may be about devices. Most often it is about a PersistentVolumeClaim."""
     text = text.lower()
-    if _RESOURCE_CLAIM.search(text):
+    if _RESOURCE_CLAIM.search(text) or _CLAIM_TEMPLATE.search(text):
         return True
     if "claimname" in text and "requestname" in text:  # KubeVirt
         return True

@@ -1,0 +1,1 @@
+"""Descriptions of how an operator builds pods. docs/custom-resources.md explains them for users."""

@@ -1,0 +1,146 @@
+"""Completes the objects that are merged with others, which may be in any bundle of the same cluster."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from dralint.admission.result import AdmissionResult
+from dralint.bundles.bundle import Bundle
+from dralint.config.operators.description import BaseReference
+from dralint.kube.release import Release
+from dralint.model.cache import Cache
+from dralint.model.contents import Contents, OperatorObject, add_operator_output
+from dralint.model.definitions import Definition, DefinitionIndex
+from dralint.model.operators.pods import FoundBase, OperatorOutput, make_pods
+from dralint.model.operators.variables import Variables
+from dralint.problems import Problem, crash
+from dralint.source.manifest import Manifest
+from dralint.source.nodes import YamlNode
+from dralint.subsets import Groups, Subset, positions_in, subset_at
+
+
+def with_merged_pods(all_contents: Sequence[Contents]) -> list[Contents]:
+    """The same contents, with the pods of such objects. A base that one of them uses has no pods of its own."""
+    finder = _BaseFinder(all_contents)
+    completed = [_complete(contents, finder) for contents in all_contents]
+    return [_without_pods_of(finder.used, contents) for contents in completed]
+
+
+def _complete(contents: Contents, finder: "_BaseFinder") -> Contents:
+    objects = [item for item in contents.operator_objects if item.operator.bases]
+    if not objects:
+        return contents
+    contents = contents._replace(
+        workloads=list(contents.workloads),
+        claims=list(contents.claims),
+        selectors=list(contents.selectors),
+        admission_problems=list(contents.admission_problems),
+    )
+    used_bases = []
+    for item in objects:
+        try:
+            bases = list(finder.bases_of(item, contents.bundle))
+            output, problems = _make_pods(item, contents.cluster.release, bases)
+        except Exception as error:
+            contents.admission_problems.append(crash("merging with its base", error, item.manifest))
+            continue
+        add_operator_output(contents, output.workloads, output.claims)
+        contents.admission_problems.extend(problems)
+        used_bases += [found.base for found in bases if found.base]
+    return contents._replace(bases=used_bases)
+
+
+def _make_pods(item: OperatorObject, release: Release, bases: list[FoundBase]) -> tuple[OperatorOutput, list[Problem]]:
+    """After an edit, the pods of an object are made again only if it or one of its bases has changed."""
+
+    def make() -> tuple[OperatorOutput, list[Problem]]:
+        result = AdmissionResult(item.manifest, release)
+        return make_pods(result, item.operator, bases), result.problems
+
+    return item.cache.get_latest(tuple(found.base for found in bases), make)
+
+
+def _without_pods_of(used_bases: set[Manifest], contents: Contents) -> Contents:
+    if not contents.operator_objects:
+        return contents
+    return contents._replace(
+        workloads=[workload for workload in contents.workloads if workload.manifest not in used_bases],
+        pods_of_bases=[workload for workload in contents.workloads if workload.manifest in used_bases],
+    )
+
+
+class _Candidates(DefinitionIndex[OperatorObject]):
+    """The objects of one kind, with one name or with any."""
+
+    def __init__(self, definitions: Sequence[Definition[OperatorObject]]) -> None:
+        super().__init__(definitions)
+        self._by_namespace: Groups = self.grouped_by(_namespace_served)
+        self._shared = self.where(lambda item: item.manifest.namespace == item.operator.shared_namespace)
+
+    def usable_in(self, namespace: str | None) -> Iterator[Subset]:
+        """In order of preference."""
+        yield self.all if namespace is None else self._by_namespace.with_any((namespace, None))
+        yield self._shared
+
+
+def _namespace_served(item: OperatorObject) -> str | None:
+    return item.manifest.namespace if item.operator.is_namespaced else None
+
+
+class _BaseFinder:
+    """Looks up bases as the linker does claims: in the object's own bundle, and then in the nearest others."""
+
+    def __init__(self, all_contents: Sequence[Contents]) -> None:
+        self._definitions: defaultdict[tuple[str, str | None], list[Definition[OperatorObject]]] = defaultdict(list)
+        self._indexes = Cache()
+        self.used: set[Manifest] = set()
+        """The bases whose pods are all a part of another object's pods."""
+        for contents in all_contents:
+            for item in contents.operator_objects:
+                for name in (item.manifest.name, None):
+                    self._definitions[item.manifest.kind, name].append(Definition(contents.bundle, item))
+
+    def bases_of(self, item: OperatorObject, bundle: Bundle) -> Iterator[FoundBase]:
+        variables = Variables({"object": item.manifest.node}, gaps=[])
+        for reference in item.operator.bases:
+            for entry in variables.each("ref", reference.each, reference.when):
+                name = entry.first(reference.name)
+                if not name.present and reference.where is None:
+                    continue
+                matches = self._matches(item.manifest, bundle, reference, name, entry)
+                is_agreed = all(_have_same_spec(match, matches[0]) for match in matches[1:])
+                base = matches[0] if matches and is_agreed else None
+                if base and not reference.lends_pods:
+                    self.used.update(matches)
+                yield FoundBase(reference, entry["ref"], name, base)
+
+    def _matches(
+        self, user: Manifest, bundle: Bundle, reference: BaseReference, name: YamlNode, variables: Variables
+    ) -> list[Manifest]:
+        """The equally near objects that a reference could mean."""
+        if name.present and not name.text:
+            return []
+        for kind in reference.kinds:
+            candidates = self._candidates(kind, name.text)
+            visible = candidates.bundles.visible_from(bundle)
+            for subset in candidates.usable_in(user.namespace):
+                fitting = subset & visible
+                if fitting and not name.present:
+                    fitting = _chosen_among(candidates, fitting, reference, variables)
+                nearest = candidates.members(candidates.bundles.nearest(bundle, fitting))
+                if matches := [item.manifest for item in nearest if item.manifest is not user]:
+                    return matches
+        return []
+
+    def _candidates(self, kind: str, name: str | None) -> _Candidates:
+        return self._indexes.get((kind, name), lambda: _Candidates(self._definitions.get((kind, name), [])))
+
+
+def _chosen_among(candidates: _Candidates, subset: Subset, reference: BaseReference, variables: Variables) -> Subset:
+    def is_chosen(position: int) -> bool:
+        return variables.bind("base", candidates.items[position].manifest.node).holds(reference.where)
+
+    return subset_at(filter(is_chosen, positions_in(subset)))
+
+
+def _have_same_spec(first: Manifest, second: Manifest) -> bool:
+    return bool(first.node.get("spec").plain() == second.node.get("spec").plain())

@@ -1,0 +1,61 @@
+source: argoproj/argo-workflows at f016ad89
+custom-resources:
+  - &workflow
+    kind: Workflow
+    group: argoproj.io
+    runs-in-turn: true
+    suspended: object.spec.?suspend.orValue(false)
+    merged-lists: [templates]
+    bases:
+      - &whole
+        kinds: [WorkflowTemplate]
+        each: [object.spec.workflowTemplateRef, object.spec.workflowSpec.workflowTemplateRef]
+        when: "!ref.?clusterScope.orValue(false)"
+        name: ref.name
+      - <<: *whole
+        kinds: [ClusterWorkflowTemplate]
+        when: ref.?clusterScope.orValue(false)
+      - &one-template
+        kinds: [WorkflowTemplate]
+        each:
+          - object.spec.templates.*.steps.*.*.templateRef
+          - object.spec.templates.*.dag.tasks.*.templateRef
+          - object.spec.workflowSpec.templates.*.steps.*.*.templateRef
+          - object.spec.workflowSpec.templates.*.dag.tasks.*.templateRef
+        when: "!ref.?clusterScope.orValue(false)"
+        name: ref.name
+        lends-pods: true
+        layers:
+          - {from: base.spec.templates.*, when: item.name == ref.template, into: "borrowed.templates[name=*]"}
+      - <<: *one-template
+        kinds: [ClusterWorkflowTemplate]
+        when: ref.?clusterScope.orValue(false)
+    pod-sets: &pods
+      - each: [object.spec.templates.*, object.spec.templates.*.steps.*.*.inline,
+               object.spec.templates.*.dag.tasks.*.inline, object.borrowed.templates.*]
+        when: has(pod.container) || has(pod.script) || has(pod.containerSet)
+        name: inline
+        layers:
+          - from: pod
+          - {from: [pod.container, pod.script], into: "containers[name=main]"}
+          - {from: [pod.containerSet.containers, pod.sidecars], into: containers}
+          # What the template sets replaces the workflow's value, and is not merged with it.
+          - from: [object.spec.templateDefaults, object.spec]
+            keys: [resourceClaims, nodeSelector, affinity, tolerations, schedulerName]
+            default: true
+          - {from: object.spec.podSpecPatch, yaml: true}
+          - {from: object.spec.templateDefaults.podSpecPatch, when: "!has(pod.podSpecPatch)", yaml: true}
+          - {from: pod.podSpecPatch, yaml: true}
+        labels: [object.spec.podMetadata.labels, pod.metadata.labels]
+
+  - <<: *workflow
+    kind: CronWorkflow
+    patches:
+      - {from: object.spec.workflowSpec, into: spec}
+
+  - &template
+    kind: WorkflowTemplate
+    group: argoproj.io
+    makes-pods: false
+    pod-sets: *pods
+  - {<<: *template, kind: ClusterWorkflowTemplate, namespaced: false}

@@ -1,0 +1,81 @@
+import pytest
+
+from tests.model.operators.helpers import CLAIMS, devices_asked_for, found, skip_reasons, uses
+from tests.support.objects import dump, template, thing
+
+TEMPLATE = template(namespace="ml")
+DECLARING_PATCH = dump({"resourceClaims": CLAIMS})
+
+
+def workflow(*templates, kind="Workflow", **spec):
+    spec = {"entrypoint": "train", **({"templates": list(templates)} if templates else {}), **spec}
+    if kind == "CronWorkflow":
+        spec = {"workflowSpec": spec}
+    return thing("argoproj.io/v1alpha1", kind, kind.lower(), "ml", spec=spec)
+
+
+def step(name="train", key="container", container=None, **fields):
+    return {"name": name, key: {"image": "torch", **(container or {})}, **fields}
+
+
+@pytest.mark.parametrize("kind", ["Workflow", "CronWorkflow", "WorkflowTemplate"])
+@pytest.mark.parametrize("key", ["container", "script"])
+def test_a_patch_of_the_template_or_the_workflow_declares_the_claim(repo, kind, key):
+    in_template = workflow(step(key=key, container=uses(), podSpecPatch=DECLARING_PATCH), kind=kind)
+    in_workflow = workflow(step(key=key, container=uses()), kind=kind, podSpecPatch=DECLARING_PATCH)
+    assert found(repo, TEMPLATE, in_template, notes=True) == []
+    assert found(repo, TEMPLATE, in_workflow, notes=True) == []
+
+
+def test_a_mistake_inside_a_patch_is_reported_there(repo):
+    text = """\
+apiVersion: argoproj.io/v1alpha1
+kind: Workflow
+metadata: {name: train, namespace: ml}
+spec:
+  templates:
+    - name: train
+      container: {image: torch}
+      podSpecPatch: |
+        resourceClaims:
+          - {name: gpu, resourceClaimTemplateName: one-gpu}
+        containers:
+          - name: main
+            resources:
+              claims: [{name: gpus}]
+"""
+    finding = repo.write({"template.yaml": TEMPLATE, "app.yaml": text}).one()
+    assert (finding["rule"], finding["line"], repo.text_at(finding)) == ("undeclared-claim", 14, "gpus")
+
+
+def test_a_claim_that_nothing_declares(repo):
+    assert found(repo, workflow(step(container=uses()))) == [("undeclared-claim", "gpu")]
+
+
+def test_the_workflows_claims_need_not_be_used_by_every_step(repo):
+    train = workflow(step(container=uses()), step("report"), resourceClaims=CLAIMS)
+    assert found(repo, TEMPLATE, train) == []
+
+
+def test_the_containers_of_a_set(repo):
+    containers = [{"name": "first", "image": "torch", **uses("gpus")}]
+    train = workflow({"name": "train", "containerSet": {"containers": containers}, "resourceClaims": CLAIMS})
+    assert found(repo, TEMPLATE, train) == [("undeclared-claim", "gpus")]
+
+
+def test_a_workflow_completes_its_workflow_template(repo):
+    base = workflow(step(container=uses()), kind="WorkflowTemplate")
+    reference = {"workflowTemplateRef": {"name": "workflowtemplate"}}
+    assert found(repo, base) == []
+    assert found(repo, TEMPLATE, base, workflow(resourceClaims=CLAIMS, **reference), notes=True) == []
+    assert found(repo, base, workflow(**reference)) == [("undeclared-claim", "gpu")]
+
+
+def test_a_patch_that_is_all_a_variable_leaves_the_pod_unknown(repo):
+    assert found(repo, TEMPLATE, workflow(step(container=uses(), podSpecPatch="{{inputs.parameters.patch}}"))) == []
+    assert any("this patch is not YAML" in reason for reason in skip_reasons(repo))
+
+
+def test_a_workflow_template_is_not_charged(repo):
+    base = workflow(step(container=uses(), resourceClaims=CLAIMS), kind="WorkflowTemplate")
+    assert devices_asked_for(repo, TEMPLATE, base) == 0

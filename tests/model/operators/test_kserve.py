@@ -1,0 +1,134 @@
+import pytest
+
+from tests.model.operators.helpers import CLAIMS, devices_asked_for, found, skip_reasons, uses
+from tests.support.objects import template, thing
+
+TEMPLATE = template(namespace="ml")
+ANNOTATION = "serving.kserve.io/exp-dra-"
+
+
+def runtime(kind="ClusterServingRuntime", namespace=None, container=None, **spec):
+    containers = [{"name": "kserve-container", "image": "server", **(container or {})}]
+    formats = [{"name": "vllm", "autoSelect": True}]
+    spec = {"supportedModelFormats": formats, "containers": containers, **spec}
+    return thing("serving.kserve.io/v1alpha1", kind, "vllm", namespace, spec=spec)
+
+
+def service(model=None, runtime="vllm", **predictor):
+    model = {"modelFormat": {"name": "vllm"}, **({"runtime": runtime} if runtime else {}), **(model or {})}
+    spec = {"predictor": {"model": model, **predictor}}
+    return thing("serving.kserve.io/v1beta1", "InferenceService", "chat", "ml", spec=spec)
+
+
+def llm_service(annotations=None, **spec):
+    annotations = {ANNOTATION + key: value for key, value in (annotations or {}).items()}
+    return thing("serving.kserve.io/v1alpha1", "LLMInferenceService", "chat", "ml", annotations=annotations, spec=spec)
+
+
+def llm_config(namespace="ml", **spec):
+    return thing("serving.kserve.io/v1alpha1", "LLMInferenceServiceConfig", "gpu", namespace, spec=spec)
+
+
+@pytest.mark.parametrize("named", ["vllm", None])
+def test_the_service_may_declare_what_the_runtime_uses(repo, named):
+    objects = [TEMPLATE, runtime(container=uses()), service(runtime=named, resourceClaims=CLAIMS)]
+    assert found(repo, *objects, notes=True) == []
+
+
+def test_a_typo_in_the_runtime_is_reported_there(repo):
+    repo.write(
+        {"runtime.yaml": runtime(container=uses("gpus")), "app.yaml": [TEMPLATE, service(resourceClaims=CLAIMS)]}
+    )
+    repo.write({".dralint.yaml": ""})
+    for named_files in ([], ["runtime.yaml"]):
+        finding = repo.one(*named_files)
+        assert (finding["rule"], finding["path"], repo.text_at(finding)) == ("undeclared-claim", "runtime.yaml", "gpus")
+
+
+def test_a_claim_that_neither_half_attaches(repo):
+    assert found(repo, TEMPLATE, runtime(), service(resourceClaims=CLAIMS)) == [("unattached-claim", "gpu")]
+
+
+def test_the_runtimes_limit_beside_the_services_claim(repo):
+    with_limit = runtime(container={"resources": {"limits": {"nvidia.com/gpu": 1}}})
+    findings = found(repo, TEMPLATE, with_limit, service(uses(), resourceClaims=CLAIMS))
+    assert findings == [("double-request", "nvidia.com/gpu: 1")]
+
+
+def test_the_namespaces_runtime_wins_over_the_clusters(repo):
+    own = runtime("ServingRuntime", "ml", container=uses())
+    assert found(repo, TEMPLATE, runtime(), own, service(resourceClaims=CLAIMS)) == []
+
+
+def test_the_runtime_of_another_namespace_is_not_used(repo):
+    other = runtime("ServingRuntime", "vision", container=uses())
+    assert found(repo, TEMPLATE, runtime(), other, service(resourceClaims=CLAIMS)) == [("unattached-claim", "gpu")]
+
+
+def test_without_its_runtime_the_pod_is_unknown(repo):
+    assert found(repo, TEMPLATE, service(resourceClaims=CLAIMS), notes=True) == []
+    (reason,) = skip_reasons(repo)
+    assert 'the ServingRuntime or ClusterServingRuntime "vllm" is not in view' in reason
+
+
+def test_a_runtime_alone_may_be_completed(repo):
+    assert found(repo, runtime(container=uses())) == []
+
+
+def test_min_replicas_is_the_number_of_pods(repo):
+    assert devices_asked_for(repo, TEMPLATE, runtime(), service(uses(), resourceClaims=CLAIMS, minReplicas=3)) == 3
+
+
+@pytest.mark.parametrize("namespace", ["ml", "kserve"])
+def test_a_config_is_merged_below_the_service(repo, namespace):
+    config = llm_config(namespace, template={"resourceClaims": CLAIMS}, replicas=2)
+    chat = llm_service(baseRefs=[{"name": "gpu"}], template={"containers": [{"name": "main", **uses()}]})
+    assert found(repo, TEMPLATE, config, chat, notes=True) == []
+    assert devices_asked_for(repo, TEMPLATE, config, chat) == 2
+
+
+def test_workers_are_counted(repo):
+    pod = {"resourceClaims": CLAIMS, "containers": [{"name": "main", **uses()}]}
+    chat = llm_service(template=pod, worker=pod, replicas=2, parallelism={"pipeline": 3})
+    assert devices_asked_for(repo, TEMPLATE, chat) == 6
+
+
+def test_annotations_make_a_template(repo):
+    chat = llm_service({"device-class": "gpu.nvidia.com", "device-count": "4"}, replicas=2)
+    assert found(repo, chat, notes=True) == []
+    assert devices_asked_for(repo, chat) == 8
+
+
+@pytest.mark.parametrize(
+    ("annotations", "expected"),
+    [
+        ({"device-class": "gpu.nvidia.con"}, ("unknown-device-class", "gpu.nvidia.con")),
+        ({"device-class": "gpu.nvidia.com", "device-count": "0"}, ("invalid-value", "'0'")),
+        ({"device-class": "gpu.nvidia.com", "container-name": "mian"}, ("unattached-claim", "mian")),
+        ({"device-class": "gpu.nvidia.com", "device-count": "two"}, ("invalid-value", "two")),
+        ({"device-count": "2"}, ("invalid-value", "'2'")),
+    ],
+)
+def test_mistakes_in_the_annotations(repo, annotations, expected):
+    assert found(repo, llm_service(annotations)) == [expected]
+
+
+def test_each_line_of_the_annotation_is_a_selector(repo):
+    repo.write(
+        {
+            "app.yaml": f"""\
+apiVersion: serving.kserve.io/v1alpha1
+kind: LLMInferenceService
+metadata:
+  name: chat
+  annotations:
+    {ANNOTATION}device-class: gpu.nvidia.com
+    {ANNOTATION}cel-selector: |
+      device.driver == 'gpu.nvidia.com'
+      device.atributes['gpu.nvidia.com'].type == 'gpu'
+spec: {{}}
+"""
+        }
+    )
+    finding = repo.one()
+    assert (finding["rule"], finding["line"]) == ("invalid-selector", 9)

@@ -1,0 +1,31 @@
+from tests.model.operators.helpers import CLAIMS, devices_asked_for, found
+from tests.support.objects import template, thing
+
+API = "inference.llmkube.dev/v1alpha1"
+TEMPLATE = template(namespace="ml")
+
+
+def model(**gpu):
+    return thing(API, "Model", "llama", "ml", spec={"hardware": {"gpu": {"resourceClaims": CLAIMS, **gpu}}})
+
+
+def service(**spec):
+    return thing(API, "InferenceService", "chat", "ml", spec={"modelRef": "llama", **spec})
+
+
+def test_a_count_beside_a_claim_is_a_second_request(repo):
+    assert found(repo, TEMPLATE, model(count=1)) == [("double-request", "count: 1")]
+    assert found(repo, TEMPLATE, model(), service(resources={"gpu": 1})) == [("double-request", "gpu: 1")]
+    assert found(repo, TEMPLATE, model(count=0), service(), notes=True) == []
+
+
+def test_only_the_service_makes_pods(repo):
+    assert devices_asked_for(repo, TEMPLATE, model()) == 0
+    assert devices_asked_for(repo, TEMPLATE, model(), service(replicas=3)) == 3
+
+
+def test_no_fix_breaks_the_model(repo):
+    repo.write({"app.yaml": [TEMPLATE, model(count=1), service()]})
+    before = repo.read("app.yaml")
+    assert repo.run("check", "--fix", "--unsafe-fixes").code in (0, 1)
+    assert repo.read("app.yaml") in (before, before.replace("      count: 1\n", ""))
