@@ -13,7 +13,9 @@ from dralint.model.claims import Claim, ClaimKind, RequestOption
 from dralint.model.links import ResolvedRef
 from dralint.model.pod_groups import group_sharing, is_in_unknown_group
 from dralint.model.project import ProjectModel
+from dralint.model.queue_labels import waits_for_its_turn
 from dralint.model.view import BundleView, WorkloadInView
+from dralint.model.workloads import Workload
 from dralint.subsets import Numbered, Subset
 
 
@@ -37,6 +39,26 @@ class Tenants:
     @cached_property
     def charges(self) -> list[Charge]:
         return charges_of(self.workloads)
+
+    @cached_property
+    def lasting_charges(self) -> list[Charge]:
+        """Those that exist at the same time. A named claim does, even while its workload has no pods."""
+        return [charge for charge in self.charges if not _is_made_later(charge.user)]
+
+    @cached_property
+    def charges_in_turn(self) -> list[list[Charge]]:
+        """The charges of each workload that waits in a queue, or is a step of a workflow."""
+        by_workload: dict[Workload, list[Charge]] = {}
+        for charge in self.charges:
+            workload = charge.user.workload
+            if _is_made_later(charge.user) and waits_for_its_turn(workload):
+                by_workload.setdefault(workload, []).append(charge)
+        return list(by_workload.values())
+
+
+def _is_made_later(user: ResolvedRef) -> bool:
+    workload = user.workload
+    return user.claim.kind is ClaimKind.TEMPLATE and (workload.suspended or waits_for_its_turn(workload))
 
 
 def tenants_of(view: BundleView, namespace: str | None) -> Tenants:

@@ -32,7 +32,18 @@ def classes_serving(view: BundleView, resource: str) -> list[str]:
     key = ("serving classes", view.cluster, resource)
     names = view.project.cache.get(key, lambda: _serving_in_any_definition(view, resource))
     classes = filter(None, map(view.device_class, names))
-    return [device_class.name for device_class in classes if device_class.extended_resource == resource]
+    serving = [device_class.name for device_class in classes if device_class.extended_resource == resource]
+    return serving or _classes_of_installed_driver(view, resource)
+
+
+def _classes_of_installed_driver(view: BundleView, resource: str) -> list[str]:
+    """A chart that is not rendered makes a class too. An inventory with classes would show it."""
+    if not view.project.definitions.installs or view.cluster.inventory.has("DeviceClass"):
+        return []
+    from dralint.analysis.stack.allocators import GPU_CLASS, GPU_RESOURCE, driver_serves_limits
+
+    is_served = resource == GPU_RESOURCE and view.device_class(GPU_CLASS) is None and driver_serves_limits(view)
+    return [GPU_CLASS] if is_served else []
 
 
 def _serving_in_any_definition(view: BundleView, resource: str) -> set[str]:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from dralint.bundles.destination import Destination
 from dralint.bundles.flux.variables import Variables
+from dralint.bundles.helm.charts import CHART_FILE, VALUES_FILE
 from dralint.bundles.helm.release import ChartRelease, ReleaseValues, Render
 from dralint.bundles.ordering import Ordering
 from dralint.bundles.tool import DeployTool
@@ -17,6 +19,9 @@ from dralint.skips import Skip
 from dralint.source.document import Document
 from dralint.source.manifest import Manifest
 from dralint.source.text import Source
+
+if TYPE_CHECKING:
+    from dralint.bundles.helm.installed import InstalledChart
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
@@ -79,6 +84,8 @@ class Bundle:
     """The releases that it declares and that are not rendered. Their values are checked as a part of this bundle."""
     values: tuple[ReleaseValues, ...]
     """The values of its renders and of its unrendered releases."""
+    installed_charts: tuple[InstalledChart, ...] = ()
+    """The drivers and queues that its releases install, where helm has not printed their objects."""
 
     problems: tuple[Problem, ...]
     skips: tuple[Skip, ...]
@@ -122,6 +129,9 @@ class Bundle:
         for render in self.renders:
             paths.update(render.release.include_chain)
             paths.update(file.path for file in render.chart.files.values())
+        for chart in self.installed_charts:
+            if folder := chart.release.chart_folder:
+                paths.update(os.path.join(folder, name) for name in (CHART_FILE, VALUES_FILE))
         return paths
 
     @property

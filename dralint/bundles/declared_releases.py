@@ -23,7 +23,11 @@ def with_releases(
             releases += tool.releases_in(repository, manifest, bundle)
     if releases:
         bundle = add_releases(repository, bundle, releases, can_render=can_render)
-    return _prepare_unrendered(repository, bundle) if bundle.unrendered_releases else bundle
+    if bundle.unrendered_releases:
+        bundle = _prepare_unrendered(repository, bundle)
+    if bundle.unrendered_releases or bundle.renders:
+        bundle = _with_installed_charts(repository, bundle)
+    return bundle
 
 
 def add_releases(
@@ -64,6 +68,17 @@ def _prepare_unrendered(repository: Repository, bundle: Bundle) -> Bundle:
     return replace(
         bundle, unrendered_releases=releases, problems=tuple(problems), skips=tuple(skips), unread=tuple(unread)
     )
+
+
+def _with_installed_charts(repository: Repository, bundle: Bundle) -> Bundle:
+    from dralint.bundles.helm.installed import InstalledChart, charts_missing_from, charts_of_unrendered
+
+    charts: list[InstalledChart] = []
+    for release in bundle.unrendered_releases:
+        charts += charts_of_unrendered(repository.files, release)
+    for render in bundle.renders:
+        charts += charts_missing_from(repository.files, render)
+    return replace(bundle, installed_charts=tuple(charts)) if charts else bundle
 
 
 def _mentions_claims(repository: Repository, release: ChartRelease) -> bool:

@@ -151,14 +151,17 @@ def _with_inherited_fields(entry: YamlNode, templates: dict[str, YamlNode], dept
 def _read_release(repository: Repository, state_file: str, entry: YamlNode) -> ChartRelease:
     name = entry.get("name").written or DEFAULT_RELEASE_NAME
     chart = entry.get("chart")
+    chart_folder = _chart_folder(repository, os.path.dirname(state_file), chart)
     return ChartRelease(
-        chart_folder=_chart_folder(repository, os.path.dirname(state_file), chart),
+        chart_folder=chart_folder,
         label=f"helmfile release {quote(name)}",
         name=name,
         namespace=entry.get("namespace"),
         values=_read_values(repository, os.path.dirname(state_file), entry),
         declared_at=chart if chart.present else entry,
         include_chain=(state_file,),
+        chart_name="" if chart_folder else chart.text or "",
+        chart_version=entry.get("version").written,
     )
 
 

@@ -22,6 +22,8 @@ from dralint.words import closest, join_quoted, join_words, quote, suggest
 
 RULE = load_rule("driver-config")
 
+_NVIDIA_DRIVER = "gpu.nvidia.com"
+_NVIDIA_VFIO_CLASS = "vfio.gpu.nvidia.com"
 _API_VERSION = lazy_regex(r"(?P<group>(?:[^/]+/)?)v\d+(?:(?:alpha|beta)\d+)?")
 
 
@@ -44,7 +46,19 @@ def check(view: BundleView) -> Iterator[Problem]:
         if serving and driver not in serving:
             yield from _check_driver_name(view, config, serving)
         elif profile and profile.parameters:
-            yield from _check_parameters(config, profile)
+            yield from list(_check_parameters(config, profile)) or _check_gates(view, config)
+    for claim in view.claims(despite=Doubt.ANY):
+        if any(option.class_name == _NVIDIA_VFIO_CLASS for option in claim.options):
+            from dralint.analysis.stack.driver_features import gates_of_classes
+
+            yield from gates_of_classes(view, claim)
+
+
+def _check_gates(view: BundleView, config: _Config) -> Iterator[Problem]:
+    if config.opaque.driver.value == _NVIDIA_DRIVER:
+        from dralint.analysis.stack.driver_features import gates_of_parameters
+
+        yield from gates_of_parameters(view, config.manifest, config.opaque)
 
 
 def _configs(view: BundleView) -> Iterator[_Config]:

@@ -12,6 +12,10 @@ RULE = load_rule("mixed-allocators")
 
 
 def check(view: BundleView) -> Iterator[Problem]:
+    if view.contents.installs:
+        from dralint.analysis.stack.allocators import both_allocators
+
+        yield from both_allocators(view)
     for workload in view.workloads(despite=Doubt.ANY):
         for _, limit in workload.limits:
             rival = claim_on_same_nodes(view, workload, limit)

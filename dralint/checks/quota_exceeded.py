@@ -1,6 +1,7 @@
 """A ResourceQuota allows fewer devices than a namespace's workloads ask for."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from dralint.analysis.device_counts import Charge, Tenants, count_devices, tenants_of
 from dralint.analysis.legacy_limits import classes_serving
@@ -21,6 +22,14 @@ _DEVICES_SUFFIX = ".deviceclass.resource.k8s.io/devices"
 _CLAIM_COUNT = "count/resourceclaims.resource.k8s.io"
 _IMPLICIT_RESOURCE_PREFIX = "requests.deviceclass.resource.kubernetes.io/"
 _CLAIMS_COUNT_AS_EXTENDED_RESOURCES_SINCE_MINOR = 35
+
+
+class _Excess(NamedTuple):
+    """The first reference with which the namespace, or one workload, goes over a limit."""
+
+    user: ResolvedRef
+    asker: str
+    total: int
 
 
 def check(view: BundleView) -> Iterator[Problem]:
@@ -73,21 +82,30 @@ def _check_limit(view: BundleView, quota: Manifest, key: str, tenants: Tenants) 
     allowed = quantity.from_value(limit.value)
     if allowed is None:
         return
-    charges = tenants.charges
     classes = _classes_counted(view, key)
-    user = view.project.cache.get((tenants, classes, allowed), lambda: _first_over_limit(charges, classes, allowed))
-    if user is None or user.bundle is not view.bundle:
-        return
-    total = sum(_cost(charge, classes) for charge in charges)
+    excesses = view.project.cache.get((tenants, classes, allowed), lambda: _excesses(tenants, classes, allowed))
     counted = f"devices of class {join_words(sorted(classes))}" if classes else "claims"
-    yield Problem(
-        RULE,
-        user.ref.target.span,
-        f"ResourceQuota {quote(quota.name)} allows {allowed} {counted}, and the namespace asks for {total}",
-        manifest=user.workload.manifest,
-        help=f"ask for fewer, or raise the quota; allocationMode All counts as {MAX_DEVICES_PER_CLAIM}",
-        related=(Related(limit.entry_span, "the quota"),),
-    )
+    for user, asker, total in excesses:
+        if user.bundle is view.bundle:
+            yield Problem(
+                RULE,
+                user.ref.target.span,
+                f"ResourceQuota {quote(quota.name)} allows {allowed} {counted}, and {asker} asks for {total}",
+                manifest=user.workload.manifest,
+                help=f"ask for fewer, or raise the quota; allocationMode All counts as {MAX_DEVICES_PER_CLAIM}",
+                related=(Related(limit.entry_span, "the quota"),),
+            )
+
+
+def _excesses(tenants: Tenants, classes: frozenset[str], allowed: quantity.Amount) -> list[_Excess]:
+    """What runs in turn is not added to the rest, but each such workload must fit by itself."""
+    groups = [("the namespace", tenants.lasting_charges)]
+    groups += [(f"{charges[0].user.workload.title} alone", charges) for charges in tenants.charges_in_turn]
+    excesses = []
+    for asker, charges in groups:
+        if user := _first_over_limit(charges, classes, allowed):
+            excesses.append(_Excess(user, asker, sum(_cost(charge, classes) for charge in charges)))
+    return excesses
 
 
 def _first_over_limit(charges: list[Charge], classes: frozenset[str], allowed: quantity.Amount) -> ResolvedRef | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from dralint.catalog import Severity, load_rule
@@ -10,6 +11,7 @@ from dralint.edits import set_value
 from dralint.kube import names
 from dralint.model.view import BundleView
 from dralint.problems import Fix, Problem
+from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
 from dralint.spelling import Spelling
 from dralint.words import closest, edit_distance, join_quoted, quote, sorted_words
@@ -57,6 +59,9 @@ def check(view: BundleView) -> Iterator[Problem]:
 def _check_mentions(view: BundleView) -> Iterator[Problem]:
     """The chart or the operator may create the class itself, so only a near miss of a known name is reported."""
     for manifest, node, _ in view.class_mentions():
+        if problem := _switched_off(view, manifest, node):
+            yield replace(problem, severity=Severity.WARNING)
+            continue
         explanation = None if _may_exist(view, node.written) else _explain_typo(view, node)
         if explanation:
             yield Problem(
@@ -72,11 +77,13 @@ def _check_mentions(view: BundleView) -> Iterator[Problem]:
 
 def _check_requests(view: BundleView) -> Iterator[Problem]:
     for claim in view.claims(despite=Doubt.ANY):
-        if claim.is_generated and not claim.is_private:
-            continue
+        has_written_class = claim.is_private or not claim.is_generated
         for option in claim.options:
+            if problem := _switched_off(view, claim.manifest, option.class_node):
+                yield problem
+                continue
             name = option.class_name
-            if not name or _may_exist(view, name):
+            if not name or not has_written_class or _may_exist(view, name):
                 continue
             explanation = _explain(view, option.class_node)
             if explanation is None:
@@ -91,6 +98,14 @@ def _check_requests(view: BundleView) -> Iterator[Problem]:
                 fix=explanation.fix,
                 severity=None if view.cluster.inventory.classes else Severity.WARNING,
             )
+
+
+def _switched_off(view: BundleView, manifest: Manifest, class_node: YamlNode) -> Problem | None:
+    if not view.may_show_installs:
+        return None
+    from dralint.analysis.stack.driver_features import switched_off_class
+
+    return switched_off_class(view, manifest, class_node)
 
 
 def _inventory_shows_classes(view: BundleView) -> bool:

@@ -37,6 +37,10 @@ class Container(NamedTuple):
         return f"container {quote(self.name)}" if self.name else "a container"
 
     @property
+    def image(self) -> str:
+        return self.node.get("image").written
+
+    @property
     def resources(self) -> YamlNode:
         return self.node.get("resources")
 

@@ -31,11 +31,16 @@ from dralint.model.dropped_keys import DroppedKey, find_dropped_keys
 from dralint.model.workloads import Workload
 from dralint.problems import Problem, crash
 from dralint.source.manifest import Manifest
+from dralint.source.prefilter import mentions_stack
 
 if TYPE_CHECKING:
     from dralint.config.operators.description import Operator
+    from dralint.model.stack.installs import Install
 
 _CONTEXT_KINDS = ("Namespace", "ResourceQuota")
+_QUEUE_GROUPS = ("kueue.x-k8s.io", "scheduling.run.ai")
+_QUEUE_KINDS = ("ClusterQueue", "LocalQueue", "Cohort", "Queue")
+_KINDS_THAT_INSTALL = frozenset(["ConfigMap", "Configuration", "ClusterPolicy", "GPUCluster", "HelmChart"])
 _KINDS_WITHOUT_PODS = frozenset(["ConfigMap", "Secret", "Service", "Role", "ClusterRole", "CustomResourceDefinition"])
 _CLAIM_KINDS = {kind.value: kind for kind in ClaimKind}
 
@@ -68,7 +73,7 @@ class Contents(NamedTuple):
     class_mentions: list[ClassMention]
     workloads: list[Workload]
     others: dict[str, list[Manifest]]
-    """Namespaces, quotas, slices and taint rules, by kind."""
+    """Namespaces, quotas, queues, slices and taint rules, by kind."""
     unknown_kinds: list[Manifest]
     """Objects of the DRA group whose kind is a placeholder."""
     selectors: list[OwnedSelector]
@@ -78,6 +83,8 @@ class Contents(NamedTuple):
     """The pods of those that have bases are added when the whole project is known."""
     unknown_objects: list[Manifest]
     """The custom resources that have no description."""
+    installs: Sequence[Install] = ()
+    """The drivers and queues that it installs."""
     bases: Sequence[Manifest] = ()
     """The objects, of any bundle, that its own are merged with."""
     pods_of_bases: Sequence[Workload] = ()
@@ -107,7 +114,28 @@ def read_contents(bundle: Bundle, cluster: Cluster, custom_resources: CustomReso
         reader.read_object(manifest)
     for release in bundle.unrendered_releases:
         reader.read_release(release)
-    return contents
+    return _with_installs(contents) if _may_install_stack(contents) else contents
+
+
+def _may_install_stack(contents: Contents) -> bool:
+    if contents.bundle.installed_charts:
+        return True
+    for manifest in contents.manifests:
+        if manifest.kind in _KINDS_THAT_INSTALL:
+            return True
+    for workload in contents.workloads:
+        if not workload.claim_refs and any(mentions_stack(item.image) for item in workload.containers):
+            return True
+    return False
+
+
+def _with_installs(contents: Contents) -> Contents:
+    from dralint.model.stack.reader import read_installs
+
+    installs = list(read_installs(contents))
+    if not contents.manifests:  # A release without values has none, and the checks would pass over its bundle.
+        contents.manifests.extend(install.manifest for install in installs)
+    return contents._replace(installs=installs)
 
 
 class _Reader:
@@ -170,7 +198,7 @@ class _Reader:
             contents.unknown_kinds.append(manifest)
         elif dra_kind is not None:
             _add_dra_object(contents, result, dra_kind)
-        elif manifest.kind in _CONTEXT_KINDS:
+        elif manifest.kind in _CONTEXT_KINDS or (manifest.kind in _QUEUE_KINDS and manifest.group in _QUEUE_GROUPS):
             contents.others.setdefault(manifest.kind, []).append(manifest)
         elif manifest.kind in _KINDS_WITHOUT_PODS:
             return

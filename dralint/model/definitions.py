@@ -1,10 +1,12 @@
 """An index of the claims and classes that a project defines, and the choice among definitions of one name."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from dralint.bundles.bundle import Bundle
 from dralint.doubt import Doubt
@@ -17,6 +19,9 @@ from dralint.model.patterns import KnownNames, Patterns
 from dralint.source.manifest import Manifest
 from dralint.source.placeholders import has_literal_part
 from dralint.subsets import Groups, Numbered, Subset, positions_in
+
+if TYPE_CHECKING:
+    from dralint.model.stack.installs import Install
 
 Object = TypeVar("Object")
 
@@ -46,9 +51,9 @@ class Namesakes(ClaimIndex):
 
 
 class OtherObjects(DefinitionIndex[Manifest]):
-    """The namespaces, the quotas, the slices or the taint rules."""
+    """The namespaces, the quotas, the queues of one kind, the slices or the taint rules."""
 
-    def in_namespace(self, namespace: str) -> Subset:
+    def in_namespace(self, namespace: str | None) -> Subset:
         return self._by_namespace[namespace]
 
     def that_could_be_named(self, name: str) -> Subset:
@@ -75,6 +80,7 @@ class Definitions:
         """The claims and templates whose names are known."""
         self.claims_with_unknown_names: dict[str, list[Definition[Claim]]] = {}
         self.classes: dict[str, list[Definition[DeviceClass]]] = {}
+        self.installs: list[Definition[Install]] = []
         self._others: defaultdict[str, list[Definition[Manifest]]] = defaultdict(list)
         self._claims_by_bundle: dict[tuple[Bundle, str], list[Definition[Claim]]] = {}
         self._indexes = Cache()
@@ -94,6 +100,8 @@ class Definitions:
                 self.claims.setdefault(claim.name, []).append(definition)
         for device_class in contents.classes:
             self.classes.setdefault(device_class.name, []).append(Definition(bundle, device_class))
+        for install in contents.installs:
+            self.installs.append(Definition(bundle, install))
         for kind, manifests in contents.others.items():
             self._others[kind] += [Definition(bundle, manifest) for manifest in manifests]
 
@@ -127,7 +135,7 @@ class Definitions:
         return self._indexes.get(("classes", name), lambda: DefinitionIndex(self.classes.get(name, [])))
 
     def others(self, kind: str) -> OtherObjects:
-        """The namespaces, quotas, slices or taint rules."""
+        """The namespaces, quotas, queues, slices or taint rules."""
         return self._indexes.get(kind, lambda: OtherObjects(self._others[kind]))
 
     @cached_property

@@ -89,6 +89,11 @@ class BundleView:
         """Whether dralint sees every object that the bundle applies."""
         return not self.bundle.doubt.has_any(Doubt.UNSEEN_OBJECTS)
 
+    @property
+    def may_show_installs(self) -> bool:
+        """Whether the project or the inventory may show how a driver or a queue is installed."""
+        return bool(self.project.definitions.installs) or self.cluster.inventory.is_given
+
     def could_join(self, bundle: Bundle) -> bool:
         """Whether the objects of another bundle could be in the same cluster as these."""
         return bundle is self.bundle or self.bundle.could_join(bundle)

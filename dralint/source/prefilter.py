@@ -18,7 +18,7 @@ class FileFlags(IntFlag):
     LEGACY = 2
     """A device plugin's resource name."""
     CONTEXT = 4
-    """What may matter to a pod elsewhere: a Namespace, a ResourceQuota, or an object of an operator or a queue."""
+    """What may matter to a pod elsewhere: a Namespace, a quota, a driver's release, an operator's object or a queue."""
     APPLIER = 8
     """Something that has a folder or a chart applied, such as a Flux Kustomization or an Argo CD Application."""
     SUPPRESSION = 16
@@ -65,6 +65,8 @@ _RESOURCE_CLAIM = lazy_regex(r"resources?[_-]?claim")
 _CLAIM_TEMPLATE = lazy_regex(r"claim(?<!volumeclaim)[_-]?template")
 _ANCHORED_CLAIMS = lazy_regex(r"&[\w-]{1,100}\s+claims?\b")
 _NAMESPACE_KIND = lazy_regex(r"""Namespace(?<![\w.]Namespace)(?:List)?[ \t]*(?:["'\\#,}\]\r\n]|\Z)""")
+_STACK_GROUPS = ("nvidia.com", "kueue.x-k8s.io", "scheduling.run.ai", "helm.cattle.io")
+_STACK_WORD = lazy_regex(r"nvidia|dra-driver|gpu-operator|gpuResourcesEnabled|kueue|kai-scheduler")
 _NAMES_PART_OF_PROJECT = lazy_regex(r"valuesFrom|dependsOn|(?:GitRepository|Bucket|HelmChart)\b")
 _GENERATOR = lazy_regex(r"configMapGenerator|secretGenerator")
 
@@ -84,7 +86,7 @@ class Prefilter:
         An object of one of the API groups in `context_groups` sets CONTEXT.
         """
         # One search serves all groups: it looks back from each start of a version.
-        after_a_group = [f"(?<={re.escape(group)}/v)" for group in context_groups] or ["(?!)"]
+        after_a_group = [f"(?<={re.escape(group)}/v)" for group in (*_STACK_GROUPS, *context_groups)]
         self._context_api = re.compile(f"/v(?:{'|'.join(after_a_group)})")
         self._claim_words = [*_CLAIM_WORDS, *map(searchable_word, claim_words)]
         self._legacy_prefixes = _shortest_prefixes(legacy_names)
@@ -129,6 +131,11 @@ class Prefilter:
         return self._context_api.search(text) is not None
 
 
+def mentions_stack(text: str) -> bool:
+    """Whether text, such as the name of a chart or an image, may be about NVIDIA's programs or a queue."""
+    return _STACK_WORD.search(text) is not None
+
+
 def _shortest_prefixes(resource_names: Sequence[str]) -> list[str]:
     """Text with one of the names has one of these. The slash tells a resource from a driver of the same domain.
 
@@ -147,6 +154,8 @@ def _flux_flags(text: str) -> FileFlags:
     flags = FileFlags.APPLIER if _is_flux_applier(text) else _NO_FLAGS
     if "source.toolkit.fluxcd.io/v" in text and "ignore" in text:
         flags |= FileFlags.IGNORE_RULES
+    if mentions_stack(text):
+        flags |= FileFlags.CONTEXT
     return flags
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.checks.helpers import described, quota, related_texts
 from tests.support import objects as o
+from tests.support.stack import QUEUED
 
 
 def test_a_quota_adds_up_the_namespace_and_charges_all_as_32(repo):
@@ -79,3 +80,28 @@ def test_claims_count_against_the_extended_resources_of_their_class(repo, key):
     repo.write({"app.yaml": [limit, device_class, o.template(namespace="ml"), o.workload(namespace="ml", replicas=3)]})
     assert repo.one()["message"].endswith("allows 2 devices of class gpu.nvidia.com, and the namespace asks for 3")
     assert repo.rules("--kubernetes-version=1.34", "--feature-gates=DRAExtendedResource=true") == []
+
+
+def test_queued_jobs_run_in_turn(repo):
+    jobs = [o.workload("Job", name, "ml", replicas=2, labels=QUEUED) for name in ("first", "second")]
+    assert repo.rules_for(quota(2), o.template(namespace="ml"), *jobs, o.pod(namespace="ml")) == []
+
+
+def test_a_queued_job_must_fit_by_itself(repo):
+    job = o.workload("Job", namespace="ml", replicas=3, labels=QUEUED, top={"suspend": True})
+    finding = repo.write({"app.yaml": [quota(2), o.template(namespace="ml"), job]}).one()
+    assert finding["message"].endswith('Job "app" alone asks for 3')
+
+
+def test_suspended_work_is_charged_only_for_its_named_claims(repo):
+    suspended = {"namespace": "ml", "top": {"suspend": True}}
+    assert repo.rules_for(quota(0), o.template(namespace="ml"), o.workload("Job", **suspended)) == []
+    named = o.workload("Job", claim="team-gpu", **suspended)
+    assert repo.rules_for(quota(0), o.claim(namespace="ml"), named) == ["quota-exceeded"]
+
+
+def test_the_steps_of_a_workflow_run_in_turn(repo):
+    claims = o.pod_spec()["resourceClaims"]
+    steps = [{"name": name, "container": o.container(), "resourceClaims": claims} for name in ("first", "second")]
+    workflow = o.thing("argoproj.io/v1alpha1", "Workflow", "train", "ml", spec={"templates": steps})
+    assert repo.rules_for(quota(1), o.template(namespace="ml"), workflow) == []

@@ -33,6 +33,11 @@ def read_release(
     namespace = helm.get("namespace")
     if not namespace.written:
         namespace = application.node.at("spec", "destination", "namespace")
+    chart_name = chart.written
+    repository_url = source.node.get("repoURL")
+    if not chart_name and repository_url.written.startswith("oci://"):
+        chart = repository_url
+        chart_name = repository_url.written
     return ChartRelease(
         chart_folder=source.chart_folder,
         label=f"Argo CD {application.title}",
@@ -43,8 +48,8 @@ def read_release(
         owner=application,
         include_chain=(application.node.source.path, *application.include_chain),
         destination=destination,
-        chart_name=chart.written,
-        chart_version=source.node.get("targetRevision").written if chart.written else "",
+        chart_name=chart_name,
+        chart_version=source.node.get("targetRevision").written if chart_name else "",
         ordering=SyncWaves(),
         keeps_last_duplicate=True,
     )

@@ -1,4 +1,4 @@
-"""Finds the ConfigMap, Secret or HelmChart that a HelmRelease refers to by name."""
+"""Finds the ConfigMap, Secret, HelmChart or OCIRepository that a HelmRelease refers to by name."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -22,7 +22,7 @@ from dralint.subsets import Groups, Numbered
 from dralint.words import common_prefix_length
 
 _GENERATOR_FIELDS = {"ConfigMap": "configMapGenerator", "Secret": "secretGenerator"}
-_WORDS_OF_DEFINITIONS = frozenset(["ConfigMap", "Secret", "HelmChart", *_GENERATOR_FIELDS.values()])
+_WORDS_OF_DEFINITIONS = frozenset(["ConfigMap", "Secret", "HelmChart", "OCIRepository", *_GENERATOR_FIELDS.values()])
 
 
 class Definition(NamedTuple):
@@ -260,7 +260,7 @@ def _generators_in(document: Document, field: str) -> Iterator[Definition]:
 
 
 def paths_that_name(files: Files, name: str) -> list[str]:
-    """The files that may define a ConfigMap, a Secret or a HelmChart of this name."""
+    """The files that may define such an object of this name."""
     return files.memo.get("paths by object name", partial(_index_names, files)).get(name, [])
 
 
@@ -268,7 +268,7 @@ def _index_names(files: Files) -> dict[str, list[str]]:
     """For each name, the files that may define an object of that name. No file is parsed for this."""
     index: dict[str, list[str]] = {}
     for path, flags in files.flagged().items():
-        if flags & (FileFlags.VARIABLES | FileFlags.APPLIER):
+        if flags & (FileFlags.VARIABLES | FileFlags.APPLIER | FileFlags.CONTEXT):
             for name in _possible_names_in(files, path):
                 index.setdefault(name, []).append(path)
     return index

@@ -15,7 +15,7 @@ from dralint.bundles.repository import Repository
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode
 from dralint.source.placeholders import UNKNOWN, has_placeholder
-from dralint.source.prefilter import FileFlags
+from dralint.source.prefilter import FileFlags, mentions_stack
 from dralint.words import quote
 
 _SOURCES_OF_FILES = ("GitRepository", "Bucket")
@@ -58,12 +58,28 @@ def read_release(repository: Repository, owner: Manifest, bundle: Bundle) -> Cha
 
 def _find_chart_spec(repository: Repository, owner: Manifest, bundle: Bundle) -> YamlNode:
     """The spec of a HelmChart, whether it is written into the HelmRelease or is an object of its own."""
+    kind = owner.node.at("spec", "chartRef", "kind").value
+    if kind == "HelmChart":
+        return _find_referenced_spec(repository, owner, bundle)
+    if kind == "OCIRepository" and _may_install_stack(owner):
+        source = _find_referenced_spec(repository, owner, bundle)
+        version = source.at("ref", "semver") if source.at("ref", "semver").present else source.at("ref", "tag")
+        return source.with_value({"chart": source.get("url"), "version": version})
+    return owner.node.at("spec", "chart", "spec")
+
+
+def _may_install_stack(owner: Manifest) -> bool:
+    """Whether it may be the release of a driver or a queue. Only such a one is worth the search for its source."""
+    spec = owner.node.get("spec")
+    names = [owner.node.at("metadata", "name"), spec.at("chartRef", "name"), spec.at("chart", "spec", "chart")]
+    return any(mentions_stack(name.written) for name in names)
+
+
+def _find_referenced_spec(repository: Repository, owner: Manifest, bundle: Bundle) -> YamlNode:
     reference = owner.node.at("spec", "chartRef")
-    if reference.get("kind").value != "HelmChart":
-        return owner.node.at("spec", "chart", "spec")
     finder = ReferenceFinder(repository, owner, bundle)
     namespace = reference.get("namespace").text or owner.namespace
-    definitions = finder.definitions("HelmChart", reference.get("name").written, namespace)
+    definitions = finder.definitions(reference.get("kind").written, reference.get("name").written, namespace)
     chosen = finder.choose(definitions, lambda definition: definition.node.get("spec").plain())
     return chosen.node.get("spec") if chosen else ABSENT
 
@@ -102,7 +118,7 @@ def _may_concern_devices(repository: Repository, owner: Manifest, bundle: Bundle
     files = repository.files
     spec = owner.node.get("spec")
     names = {name.written for name in spec.select("valuesFrom.*.name")}
-    if not names.isdisjoint(names_with_device_values(files)):
+    if _may_install_stack(owner) or not names.isdisjoint(names_with_device_values(files)):
         return True
     if any(("ConfigMap", name) in built_objects(bundle) for name in names):
         return True

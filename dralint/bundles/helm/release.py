@@ -28,6 +28,8 @@ class ReleaseValues(NamedTuple):
     """The files of other objects that supply values, such as ConfigMaps."""
     is_complete: bool = True
     """False if a layer could not be read, so that any value may be different."""
+    final_layers: tuple[YamlNode, ...] = ()
+    """The layers that are stronger than every one that could not be read."""
     hides_claims: bool = False
     """A layer that could not be read has words about claims in it."""
     replaces_defaults: bool = False
@@ -70,6 +72,11 @@ class ChartRelease(NamedTuple):
     ordering: Ordering = UnknownTool()
     keeps_last_duplicate: bool = False
     """`Bundle` explains this."""
+
+    @property
+    def is_installed(self) -> bool:
+        """False if dralint only tries the chart, because nothing installs it."""
+        return self.declared_at.present or self.is_named_by_user
 
 
 class Render(NamedTuple):

@@ -35,6 +35,7 @@ class ValuesBuilder:
         self._embedded_in: list[Document] = []
         self._reports: list[Problem | Skip] = []
         self._is_complete = True
+        self._first_final_layer = 0
         self._hides_claims = False
         self._parameters: YamlNode | None = None
         """The last layer that was made of parameters."""
@@ -100,7 +101,7 @@ class ValuesBuilder:
         self._documents.append(document)
         self._names.append(self._repository.relative_name(document.source.path))
         if document.error:
-            self._is_complete = False
+            self._note_unread_layer()
             self._reports.append(explain_parse_error(document, document.error))
         self._layers += [fill(root) if fill else root for root in document.roots if root.is_map]
 
@@ -109,10 +110,15 @@ class ValuesBuilder:
 
         `text` is what can be seen of it.
         """
-        self._is_complete = False
+        self._note_unread_layer()
         flags = self._repository.files.prefilter.flags_of(text.encode(errors="replace"))
         self._hides_claims |= bool(flags & FileFlags.CLAIMS)
         self._reports.append(skip_at(SkipKind.VALUES_NOT_READ, named_at, name=name))
+
+    def _note_unread_layer(self) -> None:
+        self._is_complete = False
+        self._first_final_layer = len(self._layers)
+        self._parameters = None
 
     def finish(self, *, replaces_defaults: bool = False) -> ReleaseValues:
         return ReleaseValues(
@@ -121,6 +127,7 @@ class ValuesBuilder:
             documents=tuple(self._documents),
             embedded_in=tuple(self._embedded_in),
             is_complete=self._is_complete,
+            final_layers=tuple(self._layers[self._first_final_layer :]),
             hides_claims=self._hides_claims,
             replaces_defaults=replaces_defaults,
             reports=tuple(self._reports),

@@ -69,6 +69,8 @@ def releases_of(repository: Repository, kustomization: Kustomization) -> list[Ch
             namespace=namespace,
             values=_values(repository, kustomization, entry, folder),
             declared_at=entry.get("name") if entry.get("name").present else entry,
+            chart_name="" if folder else entry.get("name").written,
+            chart_version=entry.get("version").written,
         )
         releases.append(release)
     return releases

@@ -12,18 +12,8 @@ def quota(devices, namespace="ml"):
     return thing("v1", "ResourceQuota", "gpus", namespace, spec={"hard": hard})
 
 
-def found(repo, *objects, notes=False):
-    """The rule of each finding, and the text that it points at."""
-    repo.write({"app.yaml": list(objects)})
-    return [(finding["rule"], repo.text_at(finding)) for finding in repo.findings(notes=notes)]
-
-
 def devices_asked_for(repo, *objects):
     """How many GPUs the namespace "ml" is charged for."""
     repo.write({"app.yaml": [*objects, quota(0)]})
     findings = [finding for finding in repo.findings() if finding["rule"] == "quota-exceeded"]
     return int(findings[0]["message"].split()[-1]) if findings else 0
-
-
-def skip_reasons(repo):
-    return [skip["reason"] for skip in repo.report()["skipped"]]

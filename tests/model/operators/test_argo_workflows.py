@@ -1,6 +1,7 @@
 import pytest
 
-from tests.model.operators.helpers import CLAIMS, devices_asked_for, found, skip_reasons, uses
+from tests.model.operators.helpers import CLAIMS, devices_asked_for, uses
+from tests.support.findings import found, skip_reasons
 from tests.support.objects import dump, template, thing
 
 TEMPLATE = template(namespace="ml")

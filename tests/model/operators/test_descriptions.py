@@ -1,7 +1,8 @@
 import pytest
 
 from dralint import data
-from tests.model.operators.helpers import CLAIMS, devices_asked_for, found, skip_reasons, uses
+from tests.model.operators.helpers import CLAIMS, devices_asked_for, uses
+from tests.support.findings import found, skip_reasons
 from tests.support.objects import dump, load, template, thing
 
 TEMPLATE = template(namespace="ml")

@@ -1,4 +1,5 @@
-from tests.model.operators.helpers import devices_asked_for, found
+from tests.model.operators.helpers import devices_asked_for
+from tests.support.findings import found
 from tests.support.objects import pod_spec, request, template, thing
 
 TEMPLATE = template(namespace="ml")

@@ -1,4 +1,5 @@
-from tests.model.operators.helpers import CLAIMS, devices_asked_for, found
+from tests.model.operators.helpers import CLAIMS, devices_asked_for
+from tests.support.findings import found
 from tests.support.objects import template, thing
 
 API = "inference.llmkube.dev/v1alpha1"

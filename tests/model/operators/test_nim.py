@@ -1,6 +1,7 @@
 import pytest
 
-from tests.model.operators.helpers import devices_asked_for, found
+from tests.model.operators.helpers import devices_asked_for
+from tests.support.findings import found
 from tests.support.objects import claim, device, device_class, resource_slice, template, thing
 
 TEMPLATE = template(namespace="ml")

@@ -1,4 +1,5 @@
-from tests.model.operators.helpers import CLAIMS, devices_asked_for, found, skip_reasons, uses
+from tests.model.operators.helpers import CLAIMS, devices_asked_for, uses
+from tests.support.findings import found, skip_reasons
 from tests.support.objects import claim, template, thing
 
 API = "trainer.kubeflow.org/v1alpha1"

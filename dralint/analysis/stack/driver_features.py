@@ -1,0 +1,116 @@
+"""Whether NVIDIA's DRA driver, as it is installed, has the classes and the features that a claim asks for."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dralint.analysis.stack.places import related_setting, where_installed
+from dralint.catalog import Effect, Severity, load_rule
+from dralint.model.claims import Claim, OpaqueConfig
+from dralint.model.stack.installs import DraDriver
+from dralint.model.stack.lookup import installs_in_cluster
+from dralint.model.stack.nvidia_releases import FACTS, gate_of, is_at_least, lacks_feature
+from dralint.model.view import BundleView
+from dralint.problems import Problem
+from dralint.source.manifest import Manifest
+from dralint.source.nodes import YamlNode
+from dralint.words import closest, quote
+
+_DRIVER_CONFIG = load_rule("driver-config")
+_UNKNOWN_DEVICE_CLASS = load_rule("unknown-device-class")
+
+
+class _GatedFeature(NamedTuple):
+    """A value that works only with one of the driver's feature gates."""
+
+    node: YamlNode
+    gate: str
+
+
+def gates_of_parameters(view: BundleView, manifest: Manifest, config: OpaqueConfig) -> Iterator[Problem]:
+    for feature in _gated_parameters(config):
+        yield from _check_gate(view, manifest, feature, effect=None)
+
+
+def gates_of_classes(view: BundleView, claim: Claim) -> Iterator[Problem]:
+    """Without its gate, the driver publishes no device of such a class."""
+    checked_gates = {feature.gate for config in claim.configs for feature in _gated_parameters(config)}
+    for option in claim.options:
+        gate = FACTS["classes"].get(option.class_name, {}).get("gate")
+        if gate and gate not in checked_gates and not switched_off_class(view, claim.manifest, option.class_node):
+            yield from _check_gate(view, claim.manifest, _GatedFeature(option.class_node, gate), Effect.PENDING)
+
+
+def _gated_parameters(config: OpaqueConfig) -> Iterator[_GatedFeature]:
+    for entry in FACTS["parameters-behind-gates"]:
+        for node in config.parameters.select(entry["path"]):
+            if node.value == entry["value"]:
+                yield _GatedFeature(node, entry["gate"])
+
+
+def _check_gate(
+    view: BundleView, manifest: Manifest, feature: _GatedFeature, effect: Effect | None
+) -> Iterator[Problem]:
+    node, gate = feature
+    drivers = installs_in_cluster(view, DraDriver)
+    if not drivers:
+        yield Problem(
+            _DRIVER_CONFIG,
+            node.span,
+            f"{node.written} needs the driver's feature gate {gate}, which is off by default",
+            manifest=manifest,
+            help=f"check that the driver is installed with featureGates.{gate}: true",
+            severity=Severity.NOTE,
+            effect=effect,
+        )
+        return
+    # A driver that serves no GPU never gets these parameters.
+    drivers = [driver for driver in drivers if driver.parts["gpus"].is_on is not False]
+    if not drivers or not all(lacks_feature(driver, gate) and not _misspells(driver, gate) for driver in drivers):
+        return
+    driver = drivers[0]
+    since = FACTS["gates"][gate]["since"]
+    help = f"set featureGates.{gate}: true in the driver's values"
+    yield Problem(
+        _DRIVER_CONFIG,
+        node.span,
+        f"{node.written} needs the feature gate {gate}, which is off in the DRA driver {where_installed(driver)}",
+        manifest=manifest,
+        help=help if is_at_least(driver, since) else f"use version {since} or a later one, and {help}",
+        related=related_setting(driver, gate_of(driver, gate).node, "the driver is installed without it"),
+        effect=effect,
+    )
+
+
+def _misspells(driver: DraDriver, gate: str) -> bool:
+    """That is reported at the driver."""
+    unknown_names = driver.gates.root.fields.keys() - FACTS["gates"].keys()
+    return not driver.is_from_inventory and any(closest(name, FACTS["gates"]) == gate for name in unknown_names)
+
+
+def switched_off_class(view: BundleView, manifest: Manifest, class_node: YamlNode) -> Problem | None:
+    """A finding if the name is that of a class which the driver would make with other settings."""
+    name = class_node.written
+    facts = FACTS["classes"].get(name)
+    if facts is None or name in view.project.definitions.classes or view.project.unseen.may_define_class(name):
+        return None
+    part = facts["part"]
+    drivers = installs_in_cluster(view, DraDriver)
+    may_make_it = [each.parts[part].is_on is not False and is_at_least(each, facts["since"]) for each in drivers]
+    if not drivers or any(may_make_it):
+        return None
+    driver = drivers[0]
+    is_in_inventory = name in view.cluster.inventory.classes
+    if is_in_inventory and driver.is_from_inventory:
+        return None
+    help = f"set resources.{part}.enabled: true in the driver's values"
+    if driver.parts[part].is_on is not False:
+        help = f"use version {facts['since']} of the driver, or a later one"
+    return Problem(
+        _UNKNOWN_DEVICE_CLASS,
+        class_node.span,
+        f"the DRA driver {where_installed(driver)} makes no DeviceClass {quote(name)}",
+        manifest=manifest,
+        help=help,
+        related=related_setting(driver, driver.parts[part].node, "the driver is installed without it"),
+        severity=Severity.WARNING if is_in_inventory else None,
+    )
