@@ -74,6 +74,8 @@ def test_gates_that_stop_the_plugin(repo, version, gates, text):
         ("0.4.1", {"DynamicMIG": True, "MPSSupport": "${MPS}"}),
         ("0.4.1", {"IMEXDaemonsWithDNSNames": False, "ComputeDomainCliques": False}),
         ("0.9.0", {"Teleportation": True}),
+        ("26.0.0", {"ConsumableShares": True}),
+        ("0.0.0-dev", {"ConsumableShares": True}),
         (">=0.4.0", {"ConsumableShares": True}),
     ],
 )

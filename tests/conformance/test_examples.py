@@ -10,8 +10,15 @@ from tests.support.pages import TOUR_CLUSTER, pages
 
 pytestmark = pytest.mark.conformance
 PAGES = {page.rule: page for page in pages() if "app.yaml" in page.bad and "kustomization.yaml" not in page.bad}
-# These fail by the order of a sync, at the next rollout, for want of a driver, or only once the devices run out.
-SCHEDULED_AT_FIRST = {"claim-applied-too-late", "rollout-deadlock", "no-driver", "template-not-shared"}
+del PAGES["driver-settings"]  # Its example is for Flux and the driver, and neither runs here.
+# These fail by the order of a sync, at the next rollout, for want of a driver, in a queue, or once the devices run out.
+SCHEDULED_AT_FIRST = {
+    "claim-applied-too-late",
+    "rollout-deadlock",
+    "no-driver",
+    "queue-refuses-claim",
+    "template-not-shared",
+}
 FIXABLE = [
     *(
         "undeclared-claim",

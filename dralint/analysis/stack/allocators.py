@@ -24,6 +24,8 @@ def both_allocators(view: BundleView) -> Iterator[Problem]:
         return
     driver = drivers[0]
     for plugin in filter(_runs_everywhere, own_installs(view, DevicePlugin)):
+        if plugin.is_run_by_operator and any(each.is_run_by_operator for each in drivers):
+            continue  # The operator runs only one of them.
         related = related_setting(driver, _gpu_setting(driver), "the DRA driver serves GPUs")
         yield _problem(plugin, plugin.enabled.node, f"the DRA driver {where_installed(driver)}", related)
     if plugins and plugins[0].is_from_inventory and any(map(_runs_everywhere, plugins)):
@@ -34,11 +36,11 @@ def both_allocators(view: BundleView) -> Iterator[Problem]:
 def _serves_gpus_everywhere(driver: DraDriver) -> bool:
     """A chart that lacks its override is not installed at all."""
     is_refused = driver.chart is not None and not driver.chart.values.at("gpuResourcesEnabledOverride").value
-    return serves_gpus(driver) and not is_refused and not driver.node_selection
+    return serves_gpus(driver) and not is_refused and not driver.node_labels
 
 
 def _runs_everywhere(plugin: DevicePlugin) -> bool:
-    return plugin.enabled.is_on is True and not plugin.node_selection
+    return plugin.enabled.is_on is True and not plugin.node_labels
 
 
 def _gpu_setting(driver: DraDriver) -> YamlNode:

@@ -91,14 +91,14 @@ def _driver_location(view: BundleView, driver: DraDriver, root: str) -> _DriverL
 
 
 def _is_on_gke(view: BundleView, driver: DraDriver) -> bool:
-    if any(_GKE_LABEL_PREFIX in repr(node.plain()) for node in driver.node_selection):
+    if any(label.startswith(_GKE_LABEL_PREFIX) for label in driver.node_labels):
         return True
     return any(f"{_GKE_LABEL_PREFIX}accelerator" in _labels_of(node) for node in view.cluster.inventory.of_kind("Node"))
 
 
 def untolerated_nodes(view: BundleView, driver: DraDriver) -> Iterator[Problem]:
     """A driver with selectors of its own may leave out nodes on purpose."""
-    if not serves_gpus(driver) or driver.node_selection or driver.tolerations.holds_unknown():
+    if not serves_gpus(driver) or driver.node_labels or driver.tolerations.holds_unknown():
         return
     tolerations = dicts_in(driver.tolerations.plain())
     if not driver.tolerations.present and is_at_least(driver, FACTS["tolerates-gpu-taint-since"]):

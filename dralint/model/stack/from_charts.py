@@ -19,10 +19,11 @@ from dralint.model.stack.installs import (
     Kueue,
     KueueConfiguration,
     boolean_of,
+    narrowing_labels,
     switch_of,
 )
 from dralint.source.manifest import Manifest
-from dralint.source.nodes import ABSENT, YamlNode, wrap
+from dralint.source.nodes import ABSENT, wrap
 from dralint.source.placeholders import UNKNOWN
 
 
@@ -34,9 +35,7 @@ def installs_of_chart(chart: InstalledChart, manifest: Manifest) -> Iterator[Ins
         yield from _gpu_operator(chart, manifest)
     elif chart.product is Product.DEVICE_PLUGIN:
         enabled = switch_of(values.at("devicePlugin.enabled", default=True))
-        yield DevicePlugin(
-            manifest=manifest, place=chart.named_at, enabled=enabled, node_selection=_node_selection(values)
-        )
+        yield DevicePlugin(manifest=manifest, place=chart.named_at, enabled=enabled, node_labels=_node_labels(values))
     elif chart.product is Product.KUEUE:
         yield from _kueue(chart, manifest)
     else:
@@ -59,7 +58,7 @@ def _dra_driver(chart: InstalledChart, manifest: Manifest) -> DraDriver:
         },
         gates=gates,
         driver_root=root,
-        node_selection=_node_selection(values.below("kubeletPlugin")),
+        node_labels=_node_labels(values.below("kubeletPlugin")),
         tolerations=wrap(UNKNOWN) if _may_replace(chart, "tolerations") else values.at("kubeletPlugin.tolerations"),
         chart=chart,
     )
@@ -71,8 +70,8 @@ def _may_replace(chart: InstalledChart, word: str) -> bool:
     return any(word in repr(node.plain()) for node in nodes)
 
 
-def _node_selection(values: KnownValues) -> list[YamlNode]:
-    return [node for node in (values.at("nodeSelector"), values.at("affinity")) if node.value]
+def _node_labels(values: KnownValues) -> set[str]:
+    return narrowing_labels(values.at("nodeSelector"), values.at("affinity"))
 
 
 def _gpu_operator(chart: InstalledChart, manifest: Manifest) -> Iterator[Install]:
@@ -91,7 +90,7 @@ def _gpu_operator(chart: InstalledChart, manifest: Manifest) -> Iterator[Install
         yield driver_of_operator(manifest, place, values.below("draDriver"))
     elif has_cluster_policy:
         enabled = switch_of(values.at("devicePlugin.enabled", default=True))
-        yield DevicePlugin(manifest=manifest, place=place, enabled=enabled, node_selection=[])
+        yield DevicePlugin(manifest=manifest, place=place, enabled=enabled, node_labels=set(), is_run_by_operator=True)
 
 
 def _kueue(chart: InstalledChart, manifest: Manifest) -> Iterator[Install]:

@@ -45,7 +45,7 @@ def installs_of_object(manifest: Manifest) -> Iterator[Install]:
             driver_root=spec.at("hostPaths.driverInstallDir", default=OPERATOR_DRIVER_ROOT),
         )
         enabled = switch_of(spec.at("devicePlugin.enabled", default=True))
-        yield DevicePlugin(manifest=manifest, place=place, enabled=enabled, node_selection=[])
+        yield DevicePlugin(manifest=manifest, place=place, enabled=enabled, node_labels=set(), is_run_by_operator=True)
 
 
 def driver_of_operator(manifest: Manifest, place: YamlNode, settings: KnownValues) -> DraDriver:
@@ -57,7 +57,8 @@ def driver_of_operator(manifest: Manifest, place: YamlNode, settings: KnownValue
         parts={"gpus": Switch(True), "computeDomains": switch_of(settings.at("computeDomains.enabled", default=True))},
         gates=settings.below("featureGates"),
         driver_root=ABSENT,
-        node_selection=[],
+        node_labels=set(),
+        is_run_by_operator=True,
         tolerations=wrap(UNKNOWN),
     )
 

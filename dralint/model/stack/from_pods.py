@@ -17,6 +17,7 @@ from dralint.model.stack.installs import (
     Kueue,
     Switch,
     boolean_of,
+    narrowing_labels,
 )
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode, wrap
@@ -33,9 +34,6 @@ _GATE = lazy_regex(r"(?P<name>[^\s,=]+)\s*=\s*(?P<value>[^\s,]*)")
 _PLUGIN_CONTAINERS = {"gpus": "gpus", "compute-domains": "computeDomains"}
 """The part of the driver that each container of its kubelet plugin serves."""
 _GPU_DRIVER_CONTAINER = "nvidia-driver-ctr"
-_DEFAULT_NODE_LABEL = "feature.node.kubernetes.io/pci-10de.present"
-"""NVIDIA's charts have an affinity for it, by which they run on every node with a GPU."""
-_OPERATOR_NODE_LABEL_PREFIX = "nvidia.com/gpu.deploy."
 
 
 def installs_in_inventory(inventory: Inventory) -> list[Install]:
@@ -63,9 +61,7 @@ def installs_of_pod(manifest: Manifest, spec: YamlNode) -> Iterator[Install]:
         if _DRIVER_IMAGE.search(image) and name in _PLUGIN_CONTAINERS:
             plugins[_PLUGIN_CONTAINERS[name]] = container
         elif _DEVICE_PLUGIN_IMAGE.search(image) and "device-plugin" in name and "init" not in name:
-            yield DevicePlugin(
-                manifest=manifest, place=place, enabled=Switch(True), node_selection=_node_selection(spec)
-            )
+            yield DevicePlugin(manifest=manifest, place=place, enabled=Switch(True), node_labels=_node_labels(spec))
         elif name == _GPU_DRIVER_CONTAINER:
             root = wrap(OPERATOR_DRIVER_ROOT)
             yield GpuOperator(manifest=manifest, place=place, installs_driver=Switch(True), driver_root=root)
@@ -94,7 +90,7 @@ def _dra_driver(manifest: Manifest, spec: YamlNode, plugins: dict[str, YamlNode]
         parts=parts,
         gates=KnownValues(gates if gates.is_unknown else gates.with_value(_gates_in(gates))),
         driver_root=root,
-        node_selection=_node_selection(spec),
+        node_labels=_node_labels(spec),
         tolerations=tolerations,
     )
 
@@ -130,11 +126,5 @@ def _gates_in_args(container: YamlNode) -> dict[str, Switch]:
     return {name: boolean_of(node) for name, node in gates.items()}
 
 
-def _node_selection(spec: YamlNode) -> list[YamlNode]:
-    selection = []
-    if any(not label.startswith(_OPERATOR_NODE_LABEL_PREFIX) for label in spec.get("nodeSelector").fields):
-        selection.append(spec.get("nodeSelector"))
-    affinity = spec.at("affinity", "nodeAffinity")
-    if affinity.value and _DEFAULT_NODE_LABEL not in repr(affinity.plain()):
-        selection.append(affinity)
-    return selection
+def _node_labels(spec: YamlNode) -> set[str]:
+    return narrowing_labels(spec.get("nodeSelector"), spec.get("affinity"))

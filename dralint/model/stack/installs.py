@@ -7,8 +7,18 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dralint.bundles.helm.installed import InstalledChart, KnownValues
+from dralint.model.node_requirements import REQUIRED_TERMS
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode
+from dralint.source.placeholders import UNKNOWN
+
+_LABELS_OF_ALL_GPU_NODES = (
+    "nvidia.com/gpu.present",
+    "nvidia.com/gpu.deploy.",
+    "feature.node.kubernetes.io/pci-",
+    "feature.node.kubernetes.io/cpu-model.vendor_id",
+    "kubernetes.io/os",
+)
 
 
 class Switch(NamedTuple):
@@ -32,6 +42,16 @@ def boolean_of(node: YamlNode) -> Switch:
     return Switch(False if text in ("0", "f", "F", "false", "False", "FALSE") else None, node)
 
 
+def narrowing_labels(node_selector: YamlNode, affinity: YamlNode) -> set[str]:
+    """The labels that these select by, without those that every node with a GPU has. One may be a placeholder."""
+    required = affinity.get_or_unknown("nodeAffinity").get_or_unknown(REQUIRED_TERMS)
+    labels = set(node_selector.fields)
+    labels.update(key.written for key in required.select("nodeSelectorTerms.*.*.*.key"))
+    if node_selector.is_unknown or required.holds_unknown():
+        labels.add(UNKNOWN)
+    return {label for label in labels if not label.startswith(_LABELS_OF_ALL_GPU_NODES)}
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Install:
     """One installation of a program."""
@@ -40,6 +60,8 @@ class Install:
     """The object that installs it."""
     place: YamlNode
     """What stands for it in a finding, such as the name of its chart."""
+    is_run_by_operator: bool = False
+    """The GPU Operator runs it."""
 
     @property
     def is_from_inventory(self) -> bool:
@@ -61,8 +83,8 @@ class DraDriver(Install):
     gates: KnownValues
     driver_root: YamlNode
     """Where it looks for the GPU driver on a node. It is absent if the GPU Operator sets it."""
-    node_selection: list[YamlNode]
-    """The selectors and affinities that its chart does not have by default."""
+    node_labels: set[str]
+    """The labels by which it runs on only some of the nodes with a GPU."""
     tolerations: YamlNode
     """Absent for the default of its version."""
     chart: InstalledChart | None = None
@@ -83,7 +105,7 @@ class DevicePlugin(Install):
     """NVIDIA's device plugin, by itself or as a part of the GPU Operator."""
 
     enabled: Switch
-    node_selection: list[YamlNode]
+    node_labels: set[str]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

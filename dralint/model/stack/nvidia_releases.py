@@ -9,7 +9,7 @@ from dralint.model.stack.versions import MinorVersion, minor_version
 DRIVER_NAME = "gpu.nvidia.com"
 FACTS: dict[str, Any] = data.load_json("nvidia-releases")
 
-_FIRST_BY_YEAR = MinorVersion(25, 0)
+_YEAR_OF_OLD_NUMBERS = 25
 _FIRST_AFTER_RENAMING = MinorVersion(0, 4)
 
 
@@ -21,7 +21,7 @@ class _Age(NamedTuple):
 
 
 def _age_of(version: MinorVersion) -> _Age:
-    return _Age(_FIRST_AFTER_RENAMING <= version < _FIRST_BY_YEAR, version)
+    return _Age(version.major != _YEAR_OF_OLD_NUMBERS, version)
 
 
 def _age_in_facts(text: str) -> _Age:
@@ -30,9 +30,16 @@ def _age_in_facts(text: str) -> _Age:
     return _age_of(version)
 
 
+def _version_of(driver: DraDriver) -> MinorVersion | None:
+    """Any other number is that of a build for development, or of someone else's copy of the chart."""
+    version = minor_version(driver.version)
+    is_release = version is not None and version >= _FIRST_AFTER_RENAMING and version.major <= _YEAR_OF_OLD_NUMBERS
+    return version if is_release else None
+
+
 def _age_of_driver(driver: DraDriver) -> _Age:
     """Without an exact version, helm installs the newest of the chart."""
-    if version := minor_version(driver.version):
+    if version := _version_of(driver):
         return _age_of(version)
     chart_name = driver.chart.name if driver.chart else ""
     return _age_in_facts(FACTS["last-of-chart"].get(chart_name, FACTS["newest"]))
@@ -44,7 +51,7 @@ def is_at_least(driver: DraDriver, version: str) -> bool:
 
 def is_known_version(driver: DraDriver) -> bool:
     """Whether dralint knows all that this version has."""
-    return minor_version(driver.version) is not None and _age_of_driver(driver) <= _age_in_facts(FACTS["newest"])
+    return _version_of(driver) is not None and _age_of_driver(driver) <= _age_in_facts(FACTS["newest"])
 
 
 def has_gates(driver: DraDriver) -> bool:

@@ -43,6 +43,7 @@ def test_both_allocators(repo, plugin, text):
         [driver(kubeletPlugin={"nodeSelector": {"pool": "dra"}}), gpu_operator(plugin=True)],
         [driver(), release("nvidia-device-plugin", "0.17.0", {"nodeSelector": {"pool": "legacy"}})],
         [gpu_operator(plugin=True)],
+        [o.thing("nvidia.com/v1alpha1", "GPUCluster", "gpus", spec={}), cluster_policy(plugin=True)],
     ],
 )
 def test_one_allocator_for_each_node(repo, objects):
@@ -60,3 +61,10 @@ def test_the_inventory_shows_the_other_allocator(repo, in_project, in_inventory,
     repo.write({"app.yaml": in_project, "cluster.yaml": running_pod(in_inventory)})
     finding = repo.one("app.yaml", "--inventory=cluster.yaml")
     assert (finding["rule"], repo.text_at(finding)) == (RULE, text)
+
+
+@pytest.mark.parametrize(("label", "rules"), [("nvidia.com/gpu.present", [RULE]), ("pool", []), ("${LABEL}", [])])
+def test_an_affinity_for_every_gpu_node_keeps_nothing_apart(repo, label, rules):
+    terms = [{"matchExpressions": [{"key": label, "operator": "Exists"}]}]
+    affinity = {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": terms}}}
+    assert repo.rules_for(driver(kubeletPlugin={"affinity": affinity}), gpu_operator(plugin=True)) == rules
