@@ -93,6 +93,14 @@ def test_every_setting_and_every_field_of_the_policy_view_is_documented():
     assert [name for name in names if f"`{name}`" not in text and f"{name}:" not in text] == []
 
 
+def test_the_page_on_the_stack_names_the_source_of_all_bundled_data():
+    sources = [data.load_json(f"drivers/{name}")["source"] for name in data.names("schemas/drivers", ".json")]
+    for name in data.names("schemas/operators", ".yaml"):
+        sources.append(o.load(data.read(f"schemas/operators/{name}.yaml"))[0]["source"])
+    sources.append(data.load_json("nvidia-releases")["source"].partition(",")[0])
+    assert [source for source in sources if source not in PAGES["docs/stack.md"]] == []
+
+
 def test_the_vs_code_pattern_matches_concise_output(repo):
     pattern = json.loads(blocks("json", "docs/editors.md")[0])["tasks"][0]["problemMatcher"]["pattern"]["regexp"]
     line = repo.write({"a.yaml": o.pod()}).run("--format=concise").out

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from dralint.admission import objects, type_fields, versions
@@ -58,7 +58,15 @@ class OperatorObject:
 
     manifest: Manifest
     operator: Operator
-    cache: Cache = field(default_factory=Cache)
+    pods: Cache = field(default_factory=Cache)
+    """What it made with its latest bases."""
+    choices: Cache = field(default_factory=Cache)
+    """Which objects suit it as a base that it does not name."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for objects with the same content."""
+        return repr(self.manifest.node.plain())
 
 
 class Contents(NamedTuple):

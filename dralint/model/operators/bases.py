@@ -1,7 +1,7 @@
 """Completes the objects that are merged with others, which may be in any bundle of the same cluster."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from dralint.admission.result import AdmissionResult
 from dralint.bundles.bundle import Bundle
@@ -16,6 +16,8 @@ from dralint.problems import Problem, crash
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
 from dralint.subsets import Groups, Subset, positions_in, subset_at
+
+_Condition = Callable[[OperatorObject], bool]
 
 
 def with_merged_pods(all_contents: Sequence[Contents]) -> list[Contents]:
@@ -56,7 +58,7 @@ def _make_pods(item: OperatorObject, release: Release, bases: list[FoundBase]) -
         result = AdmissionResult(item.manifest, release)
         return make_pods(result, item.operator, bases), result.problems
 
-    return item.cache.get_latest(tuple(found.base for found in bases), make)
+    return item.pods.get_latest(tuple(found.base for found in bases), make)
 
 
 def _without_pods_of(used_bases: set[Manifest], contents: Contents) -> Contents:
@@ -106,7 +108,7 @@ class _BaseFinder:
                 name = entry.first(reference.name)
                 if not name.present and reference.where is None:
                     continue
-                matches = self._matches(item.manifest, bundle, reference, name, entry)
+                matches = self._matches(item.manifest, bundle, reference, name, _condition_of(item, reference, entry))
                 is_agreed = all(_have_same_spec(match, matches[0]) for match in matches[1:])
                 base = matches[0] if matches and is_agreed else None
                 if base and not reference.lends_pods:
@@ -114,7 +116,7 @@ class _BaseFinder:
                 yield FoundBase(reference, entry["ref"], name, base)
 
     def _matches(
-        self, user: Manifest, bundle: Bundle, reference: BaseReference, name: YamlNode, variables: Variables
+        self, user: Manifest, bundle: Bundle, reference: BaseReference, name: YamlNode, is_chosen: _Condition
     ) -> list[Manifest]:
         """The equally near objects that a reference could mean."""
         if name.present and not name.text:
@@ -125,7 +127,7 @@ class _BaseFinder:
             for subset in candidates.usable_in(user.namespace):
                 fitting = subset & visible
                 if fitting and not name.present:
-                    fitting = _chosen_among(candidates, fitting, reference, variables)
+                    fitting = subset_at(at for at in positions_in(fitting) if is_chosen(candidates.items[at]))
                 nearest = candidates.members(candidates.bundles.nearest(bundle, fitting))
                 if matches := [item.manifest for item in nearest if item.manifest is not user]:
                     return matches
@@ -135,11 +137,14 @@ class _BaseFinder:
         return self._indexes.get((kind, name), lambda: _Candidates(self._definitions.get((kind, name), [])))
 
 
-def _chosen_among(candidates: _Candidates, subset: Subset, reference: BaseReference, variables: Variables) -> Subset:
-    def is_chosen(position: int) -> bool:
-        return variables.bind("base", candidates.items[position].manifest.node).holds(reference.where)
+def _condition_of(item: OperatorObject, reference: BaseReference, variables: Variables) -> _Condition:
+    """Many overlays may hold the same base, so each answer is kept, also from one edit to the next."""
 
-    return subset_at(filter(is_chosen, positions_in(subset)))
+    def holds_for(base: OperatorObject) -> bool:
+        key = (id(reference), variables["ref"], base.fingerprint)
+        return item.choices.get(key, lambda: variables.bind("base", base.manifest.node).holds(reference.where))
+
+    return holds_for
 
 
 def _have_same_spec(first: Manifest, second: Manifest) -> bool:

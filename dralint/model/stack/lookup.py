@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
+from dralint.bundles.bundle import Bundle
 from dralint.doubt import Doubt
 from dralint.model.definitions import Definition, DefinitionIndex
 from dralint.model.inventory import as_manifest
+from dralint.model.project import ProjectModel
 from dralint.model.stack.from_objects import installs_of_object
 from dralint.model.stack.from_pods import installs_in_inventory
 from dralint.model.stack.installs import Install
@@ -20,7 +22,9 @@ def installs_in_cluster(view: BundleView, kind: type[Kind]) -> list[Kind]:
 
     Any of them may be the one that serves a pod, so a fact holds only if it holds for all.
     """
-    index = view.project.cache.get(("installs", kind.__name__), lambda: _index_of(view, kind))
+    project = view.project
+    left_out_of = _left_out_of(project, view.bundle)
+    index = project.cache.get(("installs", kind.__name__, left_out_of), lambda: _index_of(project, kind, left_out_of))
     chosen = index.bundles.equal_to(view.bundle) or index.bundles.visible_from(view.bundle)
     if chosen:
         return list(index.members(chosen))
@@ -32,9 +36,34 @@ def own_installs(view: BundleView, kind: type[Kind]) -> list[Kind]:
     return [install for install in view.contents.installs if isinstance(install, kind)]
 
 
-def _index_of(view: BundleView, kind: type[Kind]) -> DefinitionIndex[Kind]:
-    installs = view.project.definitions.installs
-    return DefinitionIndex([Definition(item.bundle, item.object) for item in installs if isinstance(item.object, kind)])
+def _index_of(project: ProjectModel, kind: type[Kind], left_out_of: str | None) -> DefinitionIndex[Kind]:
+    definitions = []
+    for item in project.definitions.installs:
+        # Kueue's configuration may be a file that only a generator lists.
+        is_seen = item.object.manifest.kind == "Configuration" or _left_out_of(project, item.bundle) == left_out_of
+        if is_seen and isinstance(item.object, kind):
+            definitions.append(Definition(item.bundle, item.object))
+    return DefinitionIndex(definitions)
+
+
+def _left_out_of(project: ProjectModel, bundle: Bundle) -> str | None:
+    """The kustomization that does not list the bundle, or the file that has it applied.
+
+    People switch off a release by turning its line into a comment. It then says nothing about what is still applied.
+    """
+    if bundle.declared_in:
+        return _left_out_of(project, bundle.declared_in)
+    if bundle.owner is None:
+        return bundle.enclosing_kustomization
+    loose_files = project.cache.get("loose files", lambda: _loose_files(project))
+    for path in (bundle.owner.node.source.path, *bundle.owner.include_chain):
+        if path in loose_files:
+            return loose_files[path].enclosing_kustomization
+    return None
+
+
+def _loose_files(project: ProjectModel) -> dict[str, Bundle]:
+    return {view.bundle.path: view.bundle for view in project.views if view.bundle.is_loose_file}
 
 
 def _saved_installs(view: BundleView) -> Iterator[Install]:

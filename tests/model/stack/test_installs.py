@@ -170,3 +170,17 @@ def test_each_cluster_has_its_own_driver(repo):
         repo.write({f"clusters/{cluster}/all.yaml": kustomizations, f"gpus/{cluster}/driver.yaml": driver(gates=gates)})
     (related,) = repo.one()["related"]
     assert related["path"] == "gpus/prod/driver.yaml"
+
+
+@pytest.mark.parametrize(
+    ("listed", "rules"), [(["driver.yaml", "plugin.yaml"], ["mixed-allocators"]), (["driver.yaml"], [])]
+)
+def test_a_release_that_its_kustomization_no_longer_lists_is_not_installed(repo, listed, rules):
+    files = {
+        "apps/kustomization.yaml": o.kustomization(*listed),
+        "apps/driver.yaml": o.flux_kustomization("driver", "./driver"),
+        "apps/plugin.yaml": o.flux_kustomization("plugin", "./plugin"),
+        "driver/release.yaml": driver(),
+        "plugin/release.yaml": release("nvidia-device-plugin", "0.17.0", {}),
+    }
+    assert repo.write(files).rules() == rules
