@@ -47,6 +47,8 @@ class Problem:
     """Set only where it differs from that on the rule's page."""
     effect: Effect | None = None
     """Set only where it differs from that on the rule's page."""
+    outcome: str = ""
+    """The effect in words, where those on the rule's page do not fit."""
     identifying_span: Span | None = None
     """The text by which baselines and fingerprints know the problem, where that is not the text pointed at."""
 

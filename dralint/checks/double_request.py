@@ -21,7 +21,9 @@ def check(view: BundleView) -> Iterator[Problem]:
                 continue
             help = f"remove {limit.resource}"
             fix = None
-            if any(other is container for other in workload.containers_using(user.ref)):
+            if not container.node.span.is_in_a_file:  # An operator makes the limit of another field.
+                help = "remove this value"
+            elif any(other is container for other in workload.containers_using(user.ref)):
                 fix = Fix(help, remove_limit(container.node, limit.resource))
             else:
                 help += f" and let {container.title} use the claim"

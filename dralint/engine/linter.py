@@ -199,7 +199,9 @@ class _LintPass:
         return not any(self._cannot_be_edited(edit.node) for edit in fix.edits)
 
     def _cannot_be_edited(self, node: YamlNode) -> bool:
-        """An alias shares the node, or a variable supplies its value."""
+        """An operator makes the node, an alias or a base shares it, or a variable supplies its value."""
+        if not node.span.is_in_a_file or self._model.is_in_a_base(node):
+            return True
         files = self._project.files
         document = files.document(node.source.path) if files.memo.has(node.source.path) else None
         if document and any(start <= node.start and node.end <= end for start, end in document.aliased_ranges):

@@ -17,7 +17,7 @@ from dralint.model.claims import ClaimKind
 from dralint.model.containers import Container
 from dralint.model.project import ProjectModel
 from dralint.model.view import BundleView
-from dralint.model.workloads import ListLocation, Workload
+from dralint.model.workloads import ListLocation, PodLayout, Workload
 from dralint.source.nodes import YamlNode
 from dralint.source.origin import PlacedBy
 
@@ -133,6 +133,8 @@ class Converter:
 def _claim_refs_location(workload: Workload) -> ListLocation:
     """Where the pod's new claims go. Raises Declined if the pod cannot take any."""
     location = workload.claim_refs_location
+    if workload.gap or (location is None and workload.layout is PodLayout.POD_SPEC and not workload.release):
+        raise Declined(ReasonKind.BUILT_BY_OPERATOR)
     if location is None or workload.doubt.has_any(Doubt.UNKNOWN_USES) or workload.undeclared_uses:
         raise Declined(ReasonKind.POD_SPEC_IN_DOUBT)
     if workload.pod_field("nodeName").present:

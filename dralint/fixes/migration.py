@@ -99,7 +99,9 @@ def _find_candidates(project: Project, model: ProjectModel, scope: Scope) -> lis
             is_merged = bool(view.contents.bases) and workload not in view.contents.pods_of_bases
             if is_merged and limits and all(limit.node in limits_of_bases for limit in limits):
                 continue  # They are converted where they are written.
-            pod_spec = _real_identity(workload.spec.span)
+            # The jobs of one runtime have their pod spec in the same place.
+            place = limits[0].node if is_merged and limits and not workload.claim_refs_location else workload.spec
+            pod_spec = _real_identity(place.span)
             builds_by_pod_spec.setdefault(pod_spec, []).append(_Build(view, workload, limits))
 
     def is_asked_for(build: _Build) -> bool:

@@ -37,6 +37,7 @@ class ReasonKind(Enum):
     OUTSIDE_SCOPE = "it is defined in {path}, which is not among the paths given"
     BUILT_FROM_OUTSIDE = "its chart or its values are outside the repository"
     POD_SPEC_IN_DOUBT = "its pod spec is incomplete, or has mistakes that dralint check reports"
+    BUILT_BY_OPERATOR = "an operator builds its pod from several parts, so convert it by hand"
     SETS_NODE_NAME = "it sets nodeName, so no claim would be allocated; use a nodeSelector first"
     LINKED_FROM_ELSEWHERE = "a link gives its file a place in another folder too, where the new file would be missing"
     NO_NAME = "it has no name to give its claim"

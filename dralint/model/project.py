@@ -119,6 +119,10 @@ class ProjectModel:
         """Whether one bundle has several unrendered releases that take values from a file."""
         return path in self._files_shared_by_releases
 
+    def is_in_a_base(self, node: YamlNode) -> bool:
+        """Whether a node is in a runtime or the like. Objects that are not in view may be merged with that too."""
+        return node.span.identity in self._places_in_bases
+
     def bundles_rendered_with(self, value: YamlNode) -> list[Bundle]:
         """The bundles whose charts are given a value. One that a stronger layer replaces does not count."""
         bundles = self._bundles_by_chart_input.get(value.source.path, [])
@@ -131,6 +135,11 @@ class ProjectModel:
                 return bundles
             manifest = manifest.embedded_in
         return []
+
+    @cached_property
+    def _places_in_bases(self) -> set[SpanId]:
+        bases = {base for view in self.views for base in view.contents.bases}
+        return {node.span.identity for base in bases for node in base.node.descendants()}
 
     @cached_property
     def _files_shared_by_releases(self) -> set[str]:

@@ -16,6 +16,8 @@ def message_with_help(finding: Finding) -> str:
 
 def outcome(finding: Finding) -> str:
     """What the cluster will do."""
+    if finding.problem.outcome:
+        return finding.problem.outcome
     kind = finding.object.kind
     is_rejected = Effect(finding.effect) is Effect.REJECTED and not finding.has_trait(Trait.FAILS_BEFORE_APPLY)
     if not is_rejected or not kind:

@@ -24,6 +24,7 @@ GKE_ROOT = "/home/kubernetes/bin/nvidia"
 def test_values_that_the_chart_refuses(repo, values, text):
     assert found(repo, release(DRIVER_CHART, "0.4.1", values)) == [(RULE, text)]
     assert repo.one()["effect"] == "rejected"
+    assert "the release will not be installed" in repo.run("check").out
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Whether NVIDIA's DRA driver, as it is installed, has the classes and the features that a claim asks for."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from dralint.analysis.stack.places import related_setting, where_installed
@@ -28,7 +29,7 @@ class _GatedFeature(NamedTuple):
 
 def gates_of_parameters(view: BundleView, manifest: Manifest, config: OpaqueConfig) -> Iterator[Problem]:
     for feature in _gated_parameters(config):
-        yield from _check_gate(view, manifest, feature, effect=None)
+        yield from _check_gate(view, manifest, feature)
 
 
 def gates_of_classes(view: BundleView, claim: Claim) -> Iterator[Problem]:
@@ -37,7 +38,8 @@ def gates_of_classes(view: BundleView, claim: Claim) -> Iterator[Problem]:
     for option in claim.options:
         gate = FACTS["classes"].get(option.class_name, {}).get("gate")
         if gate and gate not in checked_gates and not switched_off_class(view, claim.manifest, option.class_node):
-            yield from _check_gate(view, claim.manifest, _GatedFeature(option.class_node, gate), Effect.PENDING)
+            for problem in _check_gate(view, claim.manifest, _GatedFeature(option.class_node, gate)):
+                yield replace(problem, effect=Effect.PENDING, outcome=_UNKNOWN_DEVICE_CLASS.outcome)
 
 
 def _gated_parameters(config: OpaqueConfig) -> Iterator[_GatedFeature]:
@@ -47,9 +49,7 @@ def _gated_parameters(config: OpaqueConfig) -> Iterator[_GatedFeature]:
                 yield _GatedFeature(node, entry["gate"])
 
 
-def _check_gate(
-    view: BundleView, manifest: Manifest, feature: _GatedFeature, effect: Effect | None
-) -> Iterator[Problem]:
+def _check_gate(view: BundleView, manifest: Manifest, feature: _GatedFeature) -> Iterator[Problem]:
     node, gate = feature
     drivers = installs_in_cluster(view, DraDriver)
     if not drivers:
@@ -60,7 +60,6 @@ def _check_gate(
             manifest=manifest,
             help=f"check that the driver is installed with featureGates.{gate}: true",
             severity=Severity.NOTE,
-            effect=effect,
         )
         return
     # A driver that serves no GPU never gets these parameters.
@@ -77,7 +76,6 @@ def _check_gate(
         manifest=manifest,
         help=help if is_at_least(driver, since) else f"use version {since} or a later one, and {help}",
         related=related_setting(driver, gate_of(driver, gate).node, "the driver is installed without it"),
-        effect=effect,
     )
 
 

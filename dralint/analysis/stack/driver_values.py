@@ -25,7 +25,15 @@ def refusals_of_chart(driver: DraDriver, chart: InstalledChart) -> Iterator[Prob
     values = chart.values
 
     def refusal(place: YamlNode, message: str, help: str) -> Problem:
-        return Problem(_RULE, place.entry_span, message, manifest=driver.manifest, help=help, effect=Effect.REJECTED)
+        return Problem(
+            _RULE,
+            place.entry_span,
+            message,
+            manifest=driver.manifest,
+            help=help,
+            effect=Effect.REJECTED,
+            outcome="the release will not be installed",
+        )
 
     gpus = driver.parts["gpus"]
     override = switch_of(values.at(_OVERRIDE))

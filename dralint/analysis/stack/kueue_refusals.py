@@ -195,9 +195,9 @@ class _Accounting:
             _RULE,
             user.ref.target.span,
             f"{user.workload.manifest.title} needs {count(asked, 'device')} at once, "
-            f"and {queue.title} can never give it more than {available} of {resource}",
+            f"and {queue.title} can never give it more than {available}",
             manifest=user.workload.manifest,
-            help="ask for fewer, or raise the queue's quota",
+            help=f"ask for fewer, or raise the queue's quota for {resource}",
             related=tuple(Related(limit.node.entry_span, "the quota") for limit in limits),
             severity=Severity.WARNING if any(limit.rests_on_cohort for limit in limits) else None,
         )

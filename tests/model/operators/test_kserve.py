@@ -54,6 +54,7 @@ def test_the_runtimes_limit_beside_the_services_claim(repo):
     with_limit = runtime(container={"resources": {"limits": {"nvidia.com/gpu": 1}}})
     findings = found(repo, TEMPLATE, with_limit, service(uses(), resourceClaims=CLAIMS))
     assert findings == [("double-request", "nvidia.com/gpu: 1")]
+    assert repo.one()["fix"] is None  # Other services may need the runtime's limit.
 
 
 def test_the_namespaces_runtime_wins_over_the_clusters(repo):

@@ -25,8 +25,7 @@ def test_only_the_service_makes_pods(repo):
     assert devices_asked_for(repo, TEMPLATE, model(), service(replicas=3)) == 3
 
 
-def test_no_fix_breaks_the_model(repo):
-    repo.write({"app.yaml": [TEMPLATE, model(count=1), service()]})
-    before = repo.read("app.yaml")
-    assert repo.run("check", "--fix", "--unsafe-fixes").code in (0, 1)
-    assert repo.read("app.yaml") in (before, before.replace("      count: 1\n", ""))
+def test_the_help_is_about_the_count_and_not_about_a_limit_that_nobody_wrote(repo):
+    finding = repo.write({"app.yaml": [TEMPLATE, model(count=1), service()]}).one()
+    assert finding["help"].startswith("remove this value")
+    assert finding["fix"] is None
