@@ -55,7 +55,9 @@ class SkipKind(Enum):
     FIT_UNDECIDED = "whether {workload} fits is undecided: {cause}"
     NOT_IN_HARDWARE = "`hardware` does not give {names}, so any device is assumed to suit; add that, or an inventory"
     CLASS_NOT_IN_HARDWARE = "{workload} is not placed, because `hardware` does not describe what it asks for; add that"
-    BASE_NOT_IN_VIEW = "{base} is not in view, so the pod is not fully checked; add it to the project"
+    BASE_NOT_IN_VIEW = (
+        "{base} is not in view, or is not certain, so the pod is not fully checked; name one that the project has"
+    )
     NO_USER_IN_VIEW = "{name} is not fully checked, as what uses it may complete its pod; add such an object"
     POD_PATCH_NOT_READ = (
         "this patch is not YAML until it is filled in, so the pod is not fully checked; quote its variables"
@@ -65,6 +67,7 @@ class SkipKind(Enum):
         "dralint does not know what the kind {kind} does with {template}; describe it under `custom-resources`"
     )
     UNKNOWN_PODS = "the pods of {workload} are not known"
+    STEP_NOT_PLACED = "{workload} runs in turn with other steps, and only the one with the most devices is placed"
     REPEATED_WORKLOAD = "{workload} is given more than once, and only the first is placed"
     NO_INVENTORY = "the devices of its cluster are not known, so its pods are not placed; set `inventory` or `hardware`"
 

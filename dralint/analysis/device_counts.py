@@ -72,7 +72,7 @@ def tenants_of(view: BundleView, namespace: str | None) -> Tenants:
 
 def _without_a_namespace(view: BundleView) -> Tenants:
     workloads = view.contents.workloads
-    return Tenants([WorkloadInView(view, workload) for workload in workloads if workload.namespace is None])
+    return Tenants([WorkloadInView(view, workload) for workload in workloads if workload.charged_namespace is None])
 
 
 class _InNamespace(Numbered[WorkloadInView]):
@@ -131,7 +131,7 @@ def _by_namespace(project: ProjectModel) -> dict[str | None, _InNamespace]:
     index: dict[str | None, list[WorkloadInView]] = {}
     for view in project.views:
         for workload in view.contents.workloads:
-            index.setdefault(workload.namespace, []).append(WorkloadInView(view, workload))
+            index.setdefault(workload.charged_namespace, []).append(WorkloadInView(view, workload))
     return {namespace: _InNamespace(workloads) for namespace, workloads in index.items()}
 
 

@@ -25,8 +25,11 @@ def unchecked_values(view: BundleView) -> Iterator[Skip]:
         if selector.program.undecided:
             yield skip_at(SkipKind.SELECTOR_NOT_CHECKED, selector.node, cause=selector.program.undecided)
 
-    if view.contents.operator_objects:
-        yield from (pod.gap for pod in view.contents.workloads if pod.gap and (pod.claim_refs or pod.uses))
+    if parts := view.project.operator_parts:
+        for pod in view.contents.workloads:
+            # The base that was meant may be in view under another name.
+            if pod.gap and (pod.claim_refs or pod.uses or parts.has_bases_with_claims(pod.manifest.group)):
+                yield pod.gap
     for manifest in view.contents.unknown_objects:
         yield from _templates_named_by(view, manifest)
 

@@ -13,7 +13,8 @@ from dralint.source.manifest import Manifest
 RULE = load_rule("queue-refuses-claim")
 
 _DEFAULT_QUEUE = "default"
-"""Kueue gives a Job without a label the LocalQueue of this name, if its namespace has one."""
+"""Kueue gives a job without a label the LocalQueue of this name, if its namespace has one."""
+_KINDS_WITH_DEFAULT_QUEUE = ("Job", "JobSet", "MPIJob", "RayCluster", "RayJob", "TrainJob")
 
 
 def check(view: BundleView) -> Iterator[Problem]:
@@ -24,8 +25,8 @@ def check(view: BundleView) -> Iterator[Problem]:
         label = kueue_label(workload)
         if label.present:
             queued.setdefault((workload.manifest, label.text), []).append(workload)
-        elif workload.kind == "Job" and _has_default_queue(view, workload.namespace):
-            queued[workload.manifest, _DEFAULT_QUEUE] = [workload]
+        elif workload.kind in _KINDS_WITH_DEFAULT_QUEUE and _has_default_queue(view, workload.namespace):
+            queued.setdefault((workload.manifest, _DEFAULT_QUEUE), []).append(workload)
         if uses_kai(workload):
             from dralint.analysis.stack import kai_refusals
 

@@ -35,7 +35,7 @@ class _Excess(NamedTuple):
 def check(view: BundleView) -> Iterator[Problem]:
     if not view.project.definitions.others("ResourceQuota").items and not view.cluster.inventory.has("ResourceQuota"):
         return
-    namespaces = [workload.namespace for workload in view.workloads(despite=Doubt.ANY) if workload.claim_refs]
+    namespaces = [workload.charged_namespace for workload in view.workloads(despite=Doubt.ANY) if workload.claim_refs]
     own_quotas: dict[str | None, list[Manifest]] = {}
     for quota in view.contents.others.get("ResourceQuota", []):
         own_quotas.setdefault(quota.namespace, []).append(quota)

@@ -26,7 +26,7 @@ def check(view: BundleView) -> Iterator[Problem]:
         for user in view.resolved_refs(workload, despite=Doubt.ANY):
             is_used = any(pod.containers_using(user.ref) for pod in pods)
             if not is_used and _needs_a_container(view, user.claim):
-                yield _problem(workload, user.ref, is_shared_default=len(pods) > 1)
+                yield _problem(view, workload, user.ref, is_shared_default=len(pods) > 1)
 
 
 def _pods_with_same_refs(view: BundleView, workload: Workload) -> list[Workload]:
@@ -75,14 +75,16 @@ def _last_value(configs: list[OpaqueConfig], parameter: str) -> object:
     return None
 
 
-def _problem(workload: Workload, ref: PodClaimRef, *, is_shared_default: bool) -> Problem:
+def _problem(view: BundleView, workload: Workload, ref: PodClaimRef, *, is_shared_default: bool) -> Problem:
     main_containers = [container for container in workload.containers if not container.is_init]
     container_title = "the container that needs it"
     fix = None
     if len(main_containers) == 1:
         (container,) = main_containers
         container_title = container.title
-        if workload.layout is PodLayout.POD_SPEC and not is_shared_default:
+        parts = view.project.operator_parts
+        is_in_a_base = parts is not None and parts.keep_from_editing(workload.manifest, container.node)
+        if workload.layout is PodLayout.POD_SPEC and not is_shared_default and not is_in_a_base:
             edit = add_to_list(container.node, ("resources", "claims"), {"name": ref.name})
             fix = Fix(f"attach it to {container.title}", (edit,))
     return Problem(

@@ -25,9 +25,10 @@ from dralint.engine.tentative import certain_problems, without_repeats
 from dralint.model.cluster import Cluster
 from dralint.model.project import ProjectModel
 from dralint.model.view import BundleView
-from dralint.problems import Problem
+from dralint.problems import Problem, Related
 from dralint.skips import Skip
 from dralint.source.nodes import YamlNode
+from dralint.source.origin import as_written
 from dralint.source.prefilter import FileFlags
 from dralint.source.text import SpanId
 
@@ -169,6 +170,10 @@ class _LintPass:
         problem = merged.problem
         if not self._may_offer_fix(merged):
             problem = replace(problem, fix=None)
+        parts = self._model.operator_parts
+        if parts and problem.manifest and parts.is_in_a_base(problem.span):
+            user = Related(as_written(problem.manifest.name_node.span), "this object is merged with it")
+            problem = replace(problem, related=(*problem.related, user))
         place = place_of(problem.span)
         finding = Finding(
             rule=problem.rule.name,
@@ -196,12 +201,13 @@ class _LintPass:
         fix = merged.problem.fix
         if fix is None or not merged.is_fix_wanted_everywhere(self._model):
             return False
+        parts = self._model.operator_parts
+        if parts and any(parts.keep_from_editing(merged.problem.manifest, edit.node) for edit in fix.edits):
+            return False
         return not any(self._cannot_be_edited(edit.node) for edit in fix.edits)
 
     def _cannot_be_edited(self, node: YamlNode) -> bool:
-        """An operator makes the node, an alias or a base shares it, or a variable supplies its value."""
-        if not node.span.is_in_a_file or self._model.is_in_a_base(node):
-            return True
+        """An alias shares the node, or a variable supplies its value."""
         files = self._project.files
         document = files.document(node.source.path) if files.memo.has(node.source.path) else None
         if document and any(start <= node.start and node.end <= end for start, end in document.aliased_ranges):

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+from dralint.analysis.device_counts import count_devices
 from dralint.analysis.unchecked import has_dra_fields
 from dralint.analysis.undecided import undescribed_names
 from dralint.doubt import Doubt
@@ -164,9 +165,21 @@ class _Selection:
         if not workload.containers:
             self.skips.append(skip_file(SkipKind.UNKNOWN_PODS, path, workload=workload.title))
             return
+        if workload.runs_in_turn and workload.claim_refs and workload is not _largest_step(view, workload):
+            self.skips.append(skip_file(SkipKind.STEP_NOT_PLACED, path, workload=workload.title))
+            return
         first = self.workloads.setdefault(workload.identity, WorkloadInView(view, workload))
         if first.workload is not workload:
             self.skips.append(skip_file(SkipKind.REPEATED_WORKLOAD, path, workload=workload.title))
+
+
+def _largest_step(view: BundleView, step: Workload) -> Workload:
+    def devices_of(workload: Workload) -> int:
+        users = view.resolved_refs(workload, despite=Doubt.ANY)
+        return sum(count_devices(user.claim, lambda option: True) for user in users)
+
+    steps = [workload for workload in view.contents.workloads if workload.manifest is step.manifest]
+    return max((workload for workload in steps if workload.claim_refs), key=devices_of)
 
 
 def _empty_cluster(inventory: Inventory, views: list[BundleView]) -> ClusterState:

@@ -32,6 +32,7 @@ from dralint.model.workloads import Workload
 from dralint.problems import Problem, crash
 from dralint.source.manifest import Manifest
 from dralint.source.prefilter import mentions_stack
+from dralint.source.text import Source
 
 if TYPE_CHECKING:
     from dralint.config.operators.description import Operator
@@ -67,6 +68,12 @@ class OperatorObject:
     def fingerprint(self) -> str:
         """Equal for objects with the same content."""
         return repr(self.manifest.node.plain())
+
+    @cached_property
+    def manifests_in_strings(self) -> list[Source]:
+        """Its strings that hold whole objects about claims."""
+        nodes = [node for node in self.manifest.node.get("spec").descendants() if "apiVersion" in node.written]
+        return [Source(node.source.path, node.written) for node in nodes if "esourceClaim" in node.written]
 
 
 class Contents(NamedTuple):

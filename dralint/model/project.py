@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dralint.bundles.bundle import Bundle
 from dralint.bundles.discovery import Discovery
@@ -21,6 +21,9 @@ from dralint.model.view import BundleView, WorkloadInView
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
 from dralint.source.text import SpanId
+
+if TYPE_CHECKING:
+    from dralint.model.operators.parts import OperatorParts
 
 
 class _Tie(NamedTuple):
@@ -48,10 +51,14 @@ class ProjectModel:
         self._external = external
         if not with_tentative:
             all_contents = [contents for contents in all_contents if not contents.bundle.is_tentative]
+        self.operator_parts: OperatorParts | None = None
+        """None in a project without the objects of an operator that has a description."""
         if any(contents.operator_objects for contents in all_contents):
             from dralint.model.operators.bases import with_merged_pods
+            from dralint.model.operators.parts import OperatorParts
 
             all_contents = with_merged_pods(all_contents)
+            self.operator_parts = OperatorParts(all_contents)
         self.discovery = discovery
         self.drivers = drivers
         self.earlier = earlier
@@ -119,10 +126,6 @@ class ProjectModel:
         """Whether one bundle has several unrendered releases that take values from a file."""
         return path in self._files_shared_by_releases
 
-    def is_in_a_base(self, node: YamlNode) -> bool:
-        """Whether a node is in a runtime or the like. Objects that are not in view may be merged with that too."""
-        return node.span.identity in self._places_in_bases
-
     def bundles_rendered_with(self, value: YamlNode) -> list[Bundle]:
         """The bundles whose charts are given a value. One that a stronger layer replaces does not count."""
         bundles = self._bundles_by_chart_input.get(value.source.path, [])
@@ -135,11 +138,6 @@ class ProjectModel:
                 return bundles
             manifest = manifest.embedded_in
         return []
-
-    @cached_property
-    def _places_in_bases(self) -> set[SpanId]:
-        bases = {base for view in self.views for base in view.contents.bases}
-        return {node.span.identity for base in bases for node in base.node.descendants()}
 
     @cached_property
     def _files_shared_by_releases(self) -> set[str]:

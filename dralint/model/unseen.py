@@ -15,6 +15,7 @@ from dralint.model.definitions import Definitions, same_namespace
 from dralint.model.external import ExternalObjects
 from dralint.model.patterns import KnownNames, Patterns
 from dralint.model.unread import UnreadFiles
+from dralint.model.workloads import KIND_BY_REFERENCE_FIELD
 from dralint.skips import SkipKind
 from dralint.source.nodes import YamlNode
 from dralint.source.placeholders import has_literal_part
@@ -40,7 +41,7 @@ class Unseen:
     ) -> None:
         self._all_contents = all_contents
         self._definitions = definitions
-        self._unread_sources = unread
+        self._unread_sources = [*unread, *_manifests_in_strings(all_contents)]
         self._external_claims = {kind: ExternalObjects(external.get(key, ())) for kind, key in _EXTERNAL_KEYS.items()}
         self._external_classes = external.get("classes", ())
 
@@ -221,9 +222,18 @@ class Unseen:
                     roots += [pod.manifest.node, pod.spec]  # The spec may be in a values file.
             roots += [dropped_key.duplicate.dropped for dropped_key in contents.dropped_keys]
             roots += _specs_of_unknown_layout(contents)
+            for item in contents.operator_objects:  # Its description may be older than the operator.
+                roots += [node for key, node in item.manifest.node.walk() if key in KIND_BY_REFERENCE_FIELD]
             for manifest in contents.unknown_objects:
                 roots += [node for _, node in possible_claim_names(manifest.node.get("spec"))]
         return {node.written for root in roots for node in root.descendants()}
+
+
+def _manifests_in_strings(all_contents: Sequence[Contents]) -> Iterator[Source]:
+    """An operator may apply such text, as Argo Workflows does in a `resource` step."""
+    for contents in all_contents:
+        for item in contents.operator_objects:
+            yield from item.manifests_in_strings
 
 
 def _specs_of_unknown_layout(contents: Contents) -> Iterator[YamlNode]:

@@ -133,6 +133,8 @@ class Workload:
     """In chart values, the containers' claims that seem to be meant for this pod and match none of its names."""
     own_templates: Mapping[PodClaimRef, Claim] = field(default_factory=dict)
     """The references that lead to a template which an operator makes for this object alone."""
+    copies_foreign_template: bool = False
+    """Its `namespace` is that of a template, of which the operator makes claims in the object's own namespace."""
     gap: Skip | None = None
     """Why an operator may make more of it than is in view."""
 
@@ -149,6 +151,11 @@ class Workload:
     @property
     def identity(self) -> WorkloadId:
         return WorkloadId(self.manifest.kind, self.namespace, self.manifest.name or self.spec.source.path, self.part)
+
+    @property
+    def charged_namespace(self) -> str | None:
+        """The namespace in which its claims are made."""
+        return self.manifest.namespace if self.copies_foreign_template else self.namespace
 
     @property
     def min_pods(self) -> int:

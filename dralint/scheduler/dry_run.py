@@ -1,5 +1,6 @@
 """Places one workload alone on the empty hardware. The checks judge every workload this way."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dralint.doubt import Doubt
@@ -30,6 +31,25 @@ def dry_run(view: BundleView, workload: Workload) -> DryRun | None:
     if snapshot := snapshot_of(view.cluster):
         return view.project.cache.get(("dry run", workload), lambda: _run_on_inventory(view, workload, snapshot))
     return view.project.cache.get(("dry run", workload), lambda: _run_on_described_hardware(view, workload))
+
+
+def dry_run_together(view: BundleView, workloads: Sequence[Workload]) -> tuple[Workload, DryRun] | None:
+    """Place several workloads in turn on the empty hardware. The result is for the first that has Pending pods."""
+    if snapshot := snapshot_of(view.cluster):
+        planner = Planner(ClusterState(snapshot, classes=view.classes(despite=Doubt.ANY)))
+        for workload in workloads:
+            placement = planner.place(pod_set_of(view, workload))
+            if placement.reason:
+                return workload, DryRun(snapshot, placement)
+        return None
+    for described in described_snapshots(view.cluster):
+        planner = Planner(ClusterState(described))
+        for workload in workloads:
+            if pod_set := described.pods_to_judge(pod_set_of(view, workload)):
+                placement = without_unknown_nodes(planner.place(pod_set))
+                if placement.reason:
+                    return workload, DryRun(described, placement)
+    return None
 
 
 def _run_on_described_hardware(view: BundleView, workload: Workload) -> DryRun | None:

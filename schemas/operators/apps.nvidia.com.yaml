@@ -46,14 +46,15 @@ custom-resources:
       - &shared-claim
         rule: claim-not-shareable
         at: item.spec.draResources.*.resourceClaimName
-        when: item.spec.?replicas.orValue(1) > 1 || item.spec.?scale.?enabled.orValue(false)
+        when: >-
+          item.?enabled.orValue(object.kind == 'NIMService') &&
+          (item.spec.?replicas.orValue(1) > 1 || item.spec.?scale.?enabled.orValue(false))
         message: the NIM Operator refuses a named claim for a service with several replicas or with autoscaling
         help: make it a ResourceClaimTemplate, named with resourceClaimTemplateName
-      - &ignored-claims
-        rule: unattached-claim
+      - &container-claims
+        rule: invalid-value
         at: item.spec.resources.claims
-        when: "!has(item.spec.draResources)"
-        message: the NIM Operator ignores resources.claims, so the container gets no device from it
+        message: the NIM Operator refuses resources.claims
         help: name the claim or template under spec.draResources
       - &one-source
         rule: invalid-value
@@ -61,6 +62,21 @@ custom-resources:
         at: item
         when: "['resourceClaimName', 'resourceClaimTemplateName', 'claimCreationSpec'].filter(key, key in item).size() != 1"
         message: an item of draResources needs exactly one of resourceClaimName, resourceClaimTemplateName and claimCreationSpec
+        help: keep one of them
+      - &one-sort-of-selector
+        rule: invalid-value
+        each: object.spec.draResources.*.claimCreationSpec.devices.*
+        at: item.celExpressions
+        when: has(item.attributeSelectors) || has(item.capacitySelectors)
+        message: celExpressions cannot be used together with attributeSelectors or capacitySelectors
+        help: write all the conditions in CEL
+      - &known-operator
+        rule: invalid-value
+        each: object.spec.draResources.*.claimCreationSpec.devices.*.*.*.op
+        at: item
+        when: "!(item in ['Equal', 'NotEqual', 'GreaterThan', 'GreaterThanOrEqual', 'LessThan', 'LessThanOrEqual'])"
+        message: a selector has no such op
+        help: use Equal, NotEqual, GreaterThan, GreaterThanOrEqual, LessThan or LessThanOrEqual
 
   - kind: NIMPipeline
     group: apps.nvidia.com
@@ -70,5 +86,7 @@ custom-resources:
         when: pod.?enabled.orValue(false)
     reports:
       - {<<: *shared-claim, each: object.spec.services.*}
-      - {<<: *ignored-claims, each: object.spec.services.*}
+      - {<<: *container-claims, each: object.spec.services.*}
       - {<<: *one-source, each: object.spec.services.*.spec.draResources.*}
+      - {<<: *one-sort-of-selector, each: object.spec.services.*.spec.draResources.*.claimCreationSpec.devices.*}
+      - {<<: *known-operator, each: object.spec.services.*.spec.draResources.*.claimCreationSpec.devices.*.*.*.op}

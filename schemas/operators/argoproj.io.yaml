@@ -26,17 +26,25 @@ custom-resources:
         name: ref.name
         lends-pods: true
         layers:
-          - {from: base.spec.templates.*, when: item.name == ref.template, into: "borrowed.templates[name=*]"}
+          # The template that is named, and those that it calls.
+          - from: base.spec.templates.*
+            when: >-
+              item.name == ref.template || base.spec.templates.exists(caller, caller.name == ref.template &&
+                (caller.?steps.orValue([]) + [caller.?dag.?tasks.orValue([])])
+                  .exists(group, group.exists(step, step.?template.orValue('') == item.name)))
+            into: borrowed.templates[name=*].template
       - <<: *one-template
         kinds: [ClusterWorkflowTemplate]
         when: ref.?clusterScope.orValue(false)
     pod-sets: &pods
       - each: [object.spec.templates.*, object.spec.templates.*.steps.*.*.inline,
-               object.spec.templates.*.dag.tasks.*.inline, object.borrowed.templates.*]
+               object.spec.templates.*.dag.tasks.*.inline, object.borrowed.templates.*.template]
         when: has(pod.container) || has(pod.script) || has(pod.containerSet)
         name: inline
         layers:
           - from: pod
+          - {from: object.spec.templateDefaults.container, when: has(pod.container), into: "containers[name=main]"}
+          - {from: object.spec.templateDefaults.script, when: has(pod.script), into: "containers[name=main]"}
           - {from: [pod.container, pod.script], into: "containers[name=main]"}
           - {from: [pod.containerSet.containers, pod.sidecars], into: containers}
           # What the template sets replaces the workflow's value, and is not merged with it.

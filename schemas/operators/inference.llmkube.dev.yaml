@@ -16,10 +16,11 @@ custom-resources:
           - {from: pod, keys: [nodeSelector, affinity, tolerations]}
           - {from: pod.hardware.gpu, keys: [resourceClaims]}
           - value: {containers: [name: server]}
-          # With resourceName, gpuSharing or AMD's Vulkan and ROCm runtimes, the limit has another name.
+          # With resourceName, a shared GPU or AMD's Vulkan and ROCm runtimes, the limit has another name.
           - from: pod.hardware.gpu.count
             when: >-
-              !has(pod.hardware.gpu.resourceName) && !pod.?resources.?gpuSharing.hasValue() &&
+              !has(pod.hardware.gpu.resourceName) &&
+              pod.?resources.?gpuSharing.?mode.orValue('exclusive') == 'exclusive' &&
               !(pod.hardware.gpu.?vendor.orValue('') in ['amd', 'intel'])
             into: containers[name=server].resources.limits['nvidia.com/gpu']
           - from: pod.hardware.gpu.count
@@ -42,3 +43,9 @@ custom-resources:
     group: inference.llmkube.dev
     makes-pods: false
     pod-sets: *pods
+    reports:
+      - rule: invalid-value
+        at: object.spec.hardware.gpu.resourceName
+        when: object.spec.hardware.gpu.resourceClaims.size() > 0
+        message: LLMKube refuses resourceName together with resourceClaims
+        help: remove resourceName

@@ -23,7 +23,12 @@ custom-resources:
           !base.spec.?disabled.orValue(false) && !base.spec.?multiModel.orValue(false) &&
           has(base.spec.workerSpec) == has(object.spec.predictor.workerSpec) &&
           base.spec.?supportedModelFormats.orValue([]).exists(format, format.?autoSelect.orValue(false) &&
-            (has(ref.modelFormat) ? format.name == ref.modelFormat.name : format.name in object.spec.predictor))
+            (has(ref.modelFormat) ? format.name == ref.modelFormat.name : format.name in object.spec.predictor) &&
+            (!ref.?modelFormat.?version.hasValue() || format.?version.orValue('') == ref.modelFormat.version)) &&
+          (base.spec.?protocolVersions.orValue([]) == [] || ref.?protocolVersion.orValue('v1') in base.spec.protocolVersions)
+        priority: >-
+          (base.spec.supportedModelFormats.filter(format, format.name == ref.modelFormat.name)
+            .map(format, format.?priority.orValue(0)) + [0]).max()
         layers:
           - {from: base.spec, into: runtime}
     pod-sets:
@@ -37,6 +42,16 @@ custom-resources:
         # A service that scales to zero still has to start one pod.
         count: &replicas "pod.?minReplicas.orValue(1) > 1 ? pod.minReplicas : 1"
         labels: &labels [object.metadata.labels, pod.labels]
+        name-label: serving.kserve.io/inferenceservice
+      - name: canary
+        each: object.spec.canary.*.predictor
+        when: pod.?model.?runtime.orValue('') == object.spec.predictor.?model.?runtime.orValue('')
+        layers:
+          - {from: object.runtime, keys: *from-runtime}
+          - from: pod
+          - {from: pod.model, into: "containers[name=kserve-container]"}
+        count: *replicas
+        labels: *labels
       - name: workerSpec
         each: object.spec.predictor.workerSpec
         layers:
@@ -46,6 +61,15 @@ custom-resources:
         labels: *labels
       - {name: transformer, each: object.spec.transformer, layers: [from: pod], count: *replicas, labels: *labels}
       - {name: explainer, each: object.spec.explainer, layers: [from: pod], count: *replicas, labels: *labels}
+    reports:
+      - rule: double-request
+        severity: warning
+        at: object.spec.predictor.workerSpec
+        when: >-
+          (object.spec.predictor.?resourceClaims.orValue([]) + object.?runtime.?resourceClaims.orValue([]))
+            .exists(claim, claim.exists(key, claim[key].lowerAscii().contains('gpu')))
+        message: KServe adds a legacy GPU limit to each pod of a service with workerSpec, so it gets that beside its claim
+        help: use an LLMInferenceService for several nodes, or remove the claims
 
   - &runtime
     kind: ServingRuntime
@@ -60,6 +84,19 @@ custom-resources:
     group: serving.kserve.io
     suspended: object.metadata.?annotations[?'serving.kserve.io/stop'].orValue('') == 'true'
     bases:
+      # KServe's own presets, if the project has its own copies of them.
+      - kinds: [LLMInferenceServiceConfig]
+        optional: true
+        where: >-
+          base.metadata.name == 'kserve-config-llm-' + (has(object.spec.prefill) ? 'decode-' : '') +
+          (!has(object.spec.worker) ? 'template'
+            : object.spec.?parallelism.?data.hasValue() ? 'worker-data-parallel' : 'worker-pipeline-parallel')
+      - kinds: [LLMInferenceServiceConfig]
+        optional: true
+        each: object.spec.prefill
+        where: >-
+          base.metadata.name == 'kserve-config-llm-prefill-' + (!has(ref.worker) ? 'template'
+            : ref.?parallelism.?data.hasValue() ? 'worker-data-parallel' : 'worker-pipeline-parallel')
       - {kinds: [LLMInferenceServiceConfig], each: object.spec.baseRefs.*, name: ref.name}
     pod-sets: &llm-pods
       - each: object.spec

@@ -1,4 +1,4 @@
-source: kubeflow/trainer at 8c0f5059
+source: kubeflow/trainer at 8c0f5059, and its pull request 4027
 custom-resources:
   - kind: TrainJob
     group: trainer.kubeflow.org
@@ -34,9 +34,12 @@ custom-resources:
                 override.?spec.orValue({}) == item && override.targetJobs.exists(job, job.name == pod.name))
           - from: object.spec.trainer.resourcesPerNode
             into: containers[name=node].resources
-            when: >-
+            when: &is-trainer >-
               pod.name == 'node' ||
               pod.?template.?metadata.?labels[?'trainer.kubeflow.org/trainjob-ancestor-step'].orValue('') == 'trainer'
+          - {from: object.spec.trainer.resourceClaimsPerNode, into: resourceClaims, when: *is-trainer}
+        attaches:
+          - {each: object.spec.trainer.resourceClaimsPerNode.*, when: *is-trainer}
         # With MPI, the trainer step is the launcher, which may count as one of the nodes.
         count: >-
           (object.spec.?mlPolicy.?mpi.hasValue()
@@ -47,6 +50,21 @@ custom-resources:
               - (object.spec.?mlPolicy.?mpi.?runLauncherAsNode.orValue(false) ? 1 : 0)].max()
           : pod.?template.?spec.?parallelism.orValue(1)
         labels: [pod.template.spec.template.metadata.labels]
+    reports:
+      - rule: unattached-claim
+        severity: note
+        at: object.spec.trainer.resourcesPerNode.claims
+        message: Trainer passes on only the limits and requests of resourcesPerNode, so these claims may reach no container
+        help: use trainer.resourceClaimsPerNode, or attach the claim in the runtime
+      - rule: unattached-claim
+        severity: note
+        at: object.spec.trainer.resourcesPerNode
+        when: >-
+          !has(object.spec.trainer.resourceClaimsPerNode) && !has(object.spec.trainer.resourcesPerNode.claims) &&
+          object.spec.template.spec.replicatedJobs.exists(job, job.template.spec.template.spec.containers
+            .exists(container, container.name == 'node' && container.?resources.?claims.hasValue()))
+        message: a Trainer too old to have resourceClaimsPerNode drops the runtime's claims when resourcesPerNode is set
+        help: check your version, or set CPU and memory in the runtime
 
   - &runtime
     kind: TrainingRuntime

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from dralint.analysis.device_plugins import is_unserved
 from dralint.analysis.hardware import missing_hardware_severity
+from dralint.analysis.pending_together import pending_beside_their_siblings
 from dralint.analysis.pending_workloads import PendingWorkload, pending_workloads
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt
@@ -32,6 +33,15 @@ def check(view: BundleView) -> Iterator[Problem]:
             help=_help(view, pending),
             manifest=pending.workload.manifest,
             severity=missing_hardware_severity(view, is_certain=not is_temporary),
+        )
+    for pending in pending_beside_their_siblings(view):
+        yield Problem(
+            RULE,
+            pending.request_span,
+            f"{pending.title} would get no device beside its other pods: {describe(pending.reason)}",
+            help="ask for fewer, or add devices",
+            manifest=pending.workload.manifest,
+            severity=missing_hardware_severity(view),
         )
     yield from _limits_that_no_node_serves(view)
 

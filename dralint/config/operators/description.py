@@ -34,6 +34,10 @@ class BaseReference(NamedTuple):
     name: Path | None
     where: Expr | None
     """Chooses the base if the object gives no name."""
+    priority: Expr | None
+    """Of several that are chosen so, those with the highest number count."""
+    is_optional: bool
+    """The operator has a default for it, which says nothing about devices."""
     layers: list[Layer]
     stand_in: YamlNode
     """What is assumed of a base that is not in view."""
@@ -105,6 +109,8 @@ class PodSetDescription(NamedTuple):
     attachments: list[Attachment]
     pod_count: Expr | None
     labels: list[Path]
+    name_label: str
+    """A label that the operator sets to the object's name."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -86,12 +86,16 @@ def _layer(node: YamlNode, variables: tuple[str, ...]) -> Layer:
 
 
 def _base_reference(node: YamlNode) -> BaseReference:
+    if not node.get("name").present and not node.get("where").present:
+        raise error_at(node.key_span, "a base needs name or where")
     return BaseReference(
         kinds=[kind.written for kind in node.get("kinds").items],
         each=read_paths(node.get("each"), _IN_OBJECT),
         when=read_expression(node.get("when"), _IN_REFERENCE),
         name=read_path(node.get("name"), _IN_REFERENCE),
         where=read_expression(node.get("where"), _IN_BASE),
+        priority=read_expression(node.get("priority"), _IN_BASE),
+        is_optional=node.get("optional").value is True,
         layers=_layers(node.get("layers"), _IN_BASE),
         stand_in=node.get("stand-in"),
         lends_pods=node.get("lends-pods").value is True,
@@ -107,6 +111,7 @@ def _pod_set(node: YamlNode) -> PodSetDescription:
         attachments=[_attachment(item) for item in node.get("attaches").items],
         pod_count=read_expression(node.get("count"), _IN_POD),
         labels=read_paths(node.get("labels"), _IN_POD),
+        name_label=node.get("name-label").written,
     )
 
 

@@ -27,8 +27,8 @@ def attach(workload: Workload, attachment: Attachment, variables: Variables, tem
             if own_template:
                 workload = replace(workload, own_templates={**workload.own_templates, ref: own_template})
         namespace = entry.first(attachment.namespace)
-        if namespace.present:
-            workload = replace(workload, namespace=namespace.text)
+        if namespace.written:
+            workload = replace(workload, namespace=namespace.text, copies_foreign_template=True)
         workload = _with_use(workload, ref, entry.select(attachment.requests), entry.first(attachment.container))
     return workload
 
@@ -42,7 +42,7 @@ def _reference(attachment: Attachment, entry: Variables, templates: OwnTemplates
         ref = PodClaimRef(item, ABSENT, ClaimKind.TEMPLATE, own_template.name_node)
     elif attachment.template:
         ref = PodClaimRef(item, ABSENT, ClaimKind.TEMPLATE, entry.first(attachment.template))
-        if not entry.first(attachment.namespace).present:
+        if not entry.first(attachment.namespace).written:
             own_template = templates.named(ref.target.written)
     else:
         ref = read_claim_ref(item)

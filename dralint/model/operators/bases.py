@@ -109,6 +109,10 @@ class _BaseFinder:
                 if not name.present and reference.where is None:
                     continue
                 matches = self._matches(item.manifest, bundle, reference, name, _condition_of(item, reference, entry))
+                if not matches and reference.is_optional:
+                    continue
+                if not name.present:
+                    matches = _with_highest_priority(matches, reference, entry)
                 is_agreed = all(_have_same_spec(match, matches[0]) for match in matches[1:])
                 base = matches[0] if matches and is_agreed else None
                 if base and not reference.lends_pods:
@@ -145,6 +149,19 @@ def _condition_of(item: OperatorObject, reference: BaseReference, variables: Var
         return item.choices.get(key, lambda: variables.bind("base", base.manifest.node).holds(reference.where))
 
     return holds_for
+
+
+def _with_highest_priority(bases: list[Manifest], reference: BaseReference, variables: Variables) -> list[Manifest]:
+    if reference.priority is None or len(bases) < 2:
+        return bases
+    priorities = {}
+    for base in bases:
+        priority = variables.bind("base", base.node).compute(reference.priority)
+        if not isinstance(priority, int):
+            return bases
+        priorities[base] = priority
+    highest = max(priorities.values())
+    return [base for base in bases if priorities[base] == highest]
 
 
 def _have_same_spec(first: Manifest, second: Manifest) -> bool:

@@ -71,7 +71,9 @@ class _PodMaker:
         workloads = []
         holders = []
         for description in operator.pod_sets:
-            for pod in variables.each("pod", description.each, description.when):
+            # Two steps may borrow the same pod.
+            pods = {pod["pod"]: pod for pod in variables.each("pod", description.each, description.when)}
+            for pod in pods.values():
                 holders.append(pod["pod"])
                 workloads.append(self._make_pod(description, pod.bind("pod", pod["pod"], gaps=list(variables.gaps))))
         described = [*holders, *(value.node for value in self._merger.taken)]
@@ -131,12 +133,15 @@ class _PodMaker:
                 doubt |= found.base.doubt | _UNKNOWN_POD
         if variables.gaps:
             doubt |= _UNKNOWN_POD
+        labels = variables.select_all(description.labels)
+        if description.name_label:
+            labels.append(wrap({description.name_label: self._manifest.name}))
         count = 1 if description.pod_count is None else variables.compute(description.pod_count)
         return replace(
             workload,
             part=_part_name(description, variables["pod"]),
             pods=max(count, 0) if type(count) is int else None,
-            labels=merge_values(variables.select_all(description.labels)),
+            labels=merge_values(labels),
             doubt=doubt,
             gap=next(iter(variables.gaps), None),
         )

@@ -2,7 +2,7 @@ import pytest
 
 from tests.model.operators.helpers import CLAIMS, devices_asked_for, uses
 from tests.support.findings import found, skip_reasons
-from tests.support.objects import dump, template, thing
+from tests.support.objects import device_class, dump, pod, resource_slice, template, thing
 
 TEMPLATE = template(namespace="ml")
 DECLARING_PATCH = dump({"resourceClaims": CLAIMS})
@@ -80,3 +80,46 @@ def test_a_patch_that_is_all_a_variable_leaves_the_pod_unknown(repo):
 def test_a_workflow_template_is_not_charged(repo):
     base = workflow(step(container=uses(), resourceClaims=CLAIMS), kind="WorkflowTemplate")
     assert devices_asked_for(repo, TEMPLATE, base) == 0
+
+
+def library(name, *templates):
+    return thing("argoproj.io/v1alpha1", "ClusterWorkflowTemplate", name, spec={"templates": list(templates)})
+
+
+def calling(*libraries):
+    references = [{"name": name, "template": "train", "clusterScope": True} for name in libraries]
+    return workflow({"name": "main", "steps": [[{"name": "run", "templateRef": each}] for each in references]})
+
+
+def test_borrowed_templates_of_one_name_are_separate_pods(repo):
+    by_claim = library("a", step(container=uses(), resourceClaims=CLAIMS))
+    by_limit = library("b", step(container={"resources": {"limits": {"nvidia.com/gpu": 1}}}))
+    assert found(repo, TEMPLATE, by_claim, by_limit, calling("a", "b", "a")) == []
+
+
+def test_a_borrowed_template_brings_those_that_it_calls_into_the_workflows_namespace(repo):
+    outer = {"name": "train", "dag": {"tasks": [{"name": "run", "template": "inner"}]}}
+    objects = [library("a", outer, step("inner", container=uses(), resourceClaims=CLAIMS)), calling("a")]
+    assert found(repo, template(namespace="argo"), *objects) == [("cross-namespace-claim", "one-gpu")]
+
+
+def test_the_defaults_may_attach_the_claim(repo):
+    defaults = {"resourceClaims": CLAIMS, "container": uses()}
+    assert found(repo, TEMPLATE, workflow(step(), templateDefaults=defaults), notes=True) == []
+
+
+def test_a_resource_step_may_use_or_create_a_template(repo):
+    def creating(manifest):
+        return {"name": "create", "resource": {"action": "create", "manifest": dump(manifest)}}
+
+    assert found(repo, TEMPLATE, workflow(creating(pod())), notes=True) == []
+    assert found(repo, workflow(creating(TEMPLATE), step(container=uses(), resourceClaims=CLAIMS))) == []
+
+
+def test_plan_places_only_the_largest_step(repo):
+    steps = [step(name, container=uses(), resourceClaims=CLAIMS) for name in ("prepare", "train")]
+    inventory = [device_class(), resource_slice("a", 1)]
+    repo.write({"cluster.yaml": inventory, "app.yaml": [TEMPLATE, workflow(*steps)]})
+    result = repo.run("plan", "app.yaml", "--inventory=cluster.yaml")
+    assert result.code == 0
+    assert "runs in turn" in result.out + result.err

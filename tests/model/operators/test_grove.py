@@ -1,3 +1,5 @@
+import pytest
+
 from tests.model.operators.helpers import devices_asked_for
 from tests.support.findings import found
 from tests.support.objects import pod_spec, request, template, thing
@@ -39,3 +41,9 @@ def test_an_inner_template_is_checked(repo):
         resourceClaimTemplates=[{"name": "inner", "templateSpec": inner}],
     )
     assert found(repo, llm, notes=True) == [("unknown-device-class", "gpu.nvidia.con")]
+
+
+@pytest.mark.parametrize("namespace", ["shared", ""])
+def test_the_claims_of_a_shared_template_are_charged_to_the_sets_own_namespace(repo, namespace):
+    llm = clique_set(sharing=[{"name": "one-gpu", "namespace": namespace, "scope": "AllReplicas"}])
+    assert devices_asked_for(repo, template(namespace=namespace or "ml"), llm) == 2

@@ -2,7 +2,7 @@ import pytest
 
 from tests.model.operators.helpers import CLAIMS, devices_asked_for, uses
 from tests.support.findings import found, skip_reasons
-from tests.support.objects import template, thing
+from tests.support.objects import claim, template, thing
 
 TEMPLATE = template(namespace="ml")
 ANNOTATION = "serving.kserve.io/exp-dra-"
@@ -134,3 +134,67 @@ spec: {{}}
     )
     finding = repo.one()
     assert (finding["rule"], finding["line"]) == ("invalid-selector", 9)
+
+
+LIMIT = {"resources": {"limits": {"nvidia.com/gpu": 1}}}
+
+
+def other_runtime(format=None, **spec):
+    formats = [{"name": "vllm", "autoSelect": True, **(format or {})}]
+    made = runtime(container=LIMIT, **spec)
+    return made | {"metadata": {"name": "other"}, "spec": made["spec"] | {"supportedModelFormats": formats}}
+
+
+@pytest.mark.parametrize(
+    ("other", "rules"),
+    [
+        (other_runtime({"priority": 2}), ["double-request"]),
+        (other_runtime({"autoSelect": False}), []),
+        (other_runtime({"priority": 2}, protocolVersions=["v2"]), []),
+    ],
+)
+def test_a_runtime_is_chosen_by_protocol_and_priority(repo, other, rules):
+    assert repo.rules_for(TEMPLATE, runtime(), other, service(uses(), runtime=None, resourceClaims=CLAIMS)) == rules
+    assert skip_reasons(repo) == []
+
+
+def test_a_finding_in_a_runtime_shows_the_service(repo):
+    repo.write({"app.yaml": [TEMPLATE, runtime(container=LIMIT), service(uses(), resourceClaims=CLAIMS)]})
+    assert "chat" in map(repo.text_at, repo.one()["related"])
+
+
+def test_a_missing_runtime_is_listed_if_another_has_claims(repo):
+    assert found(repo, TEMPLATE, runtime(container=uses(), resourceClaims=CLAIMS), service(runtime="vlm")) == []
+    (reason,) = skip_reasons(repo)
+    assert '"vlm" is not in view' in reason
+
+
+@pytest.mark.parametrize(("canary_runtime", "is_checked"), [("vllm", True), ("other", False)])
+def test_a_canary_uses_its_template(repo, canary_runtime, is_checked):
+    chat = service()
+    predictor = service(uses(), runtime=canary_runtime, resourceClaims=CLAIMS)["spec"]["predictor"]
+    chat["spec"]["canary"] = [{"predictor": {"name": "next", **predictor}}]
+    assert found(repo, TEMPLATE, runtime(), chat, notes=True) == []
+    assert (skip_reasons(repo) == []) == is_checked
+    assert (devices_asked_for(repo, TEMPLATE, runtime(), chat) == 1) == is_checked
+
+
+def test_several_nodes_always_get_a_limit(repo):
+    chat = service(uses(), resourceClaims=CLAIMS, workerSpec={"pipelineParallelSize": 2})
+    assert found(repo, TEMPLATE, runtime(), chat) == [("double-request", "workerSpec")]
+
+
+def test_the_projects_copy_of_a_preset_is_merged(repo):
+    preset = llm_config(template={"resourceClaims": CLAIMS}) | {"metadata": {"name": "kserve-config-llm-template"}}
+    chat = llm_service(template={"containers": [{"name": "main", **uses()}]})
+    assert found(repo, TEMPLATE, preset, chat, notes=True) == []
+    assert found(repo, chat) == [("undeclared-claim", "gpu")]
+
+
+def test_anti_affinity_by_kserves_own_label(repo):
+    selector = {"matchLabels": {"serving.kserve.io/inferenceservice": "chat"}}
+    term = {"topologyKey": "kubernetes.io/hostname", "labelSelector": selector}
+    affinity = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+    named = [{"name": "gpu", "resourceClaimName": "team-gpu"}]
+    chat = service(uses(), resourceClaims=named, minReplicas=3, affinity=affinity)
+    assert repo.rules_for(claim(namespace="ml"), runtime(), chat) == ["claim-not-shareable"]

@@ -29,3 +29,12 @@ def test_the_help_is_about_the_count_and_not_about_a_limit_that_nobody_wrote(rep
     finding = repo.write({"app.yaml": [TEMPLATE, model(count=1), service()]}).one()
     assert finding["help"].startswith("remove this value")
     assert finding["fix"] is None
+
+
+def test_only_an_exclusive_gpu_adds_the_usual_limit(repo):
+    for mode, rules in {"exclusive": ["double-request"], "shared": []}.items():
+        assert repo.rules_for(TEMPLATE, model(), service(resources={"gpu": 1, "gpuSharing": {"mode": mode}})) == rules
+
+
+def test_a_resource_name_beside_claims_is_refused(repo):
+    assert found(repo, TEMPLATE, model(resourceName="acme.example/gpu")) == [("invalid-value", "acme.example/gpu")]

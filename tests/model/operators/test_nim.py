@@ -29,6 +29,9 @@ def test_a_named_template_is_used_once_for_each_replica(repo):
         (service({"resourceClaimName": "one-gpu"}), ("wrong-claim-kind", "one-gpu")),
         (service({**BY_TEMPLATE, "requests": ["gpus"]}), ("unknown-request", "gpus")),
         (service(BY_TEMPLATE, resources={"limits": {"nvidia.com/gpu": 1}}), ("double-request", "nvidia.com/gpu: 1")),
+        (service(BY_TEMPLATE, resources={"claims": [{"name": "gpu"}]}), ("invalid-value", "claims")),
+        (service(created(capacitySelectors=[{"key": "memory", "op": "Gt", "value": "1Gi"}])), ("invalid-value", "Gt")),
+        (service(created(celExpressions=["true"], capacitySelectors=[])), ("invalid-value", "celExpressions")),
         (service(created(deviceClassName="gpu.nvidia.con")), ("unknown-device-class", "gpu.nvidia.con")),
     ],
 )
@@ -58,3 +61,11 @@ def test_structured_selectors_are_run_on_the_inventory(repo, selectors, rules):
     inventory = [device_class(), resource_slice("a", [device("gpu-0", attributes={"productName": "H100"})])]
     repo.write({"cluster.yaml": inventory, "app.yaml": service(created(**selectors))})
     assert repo.rules("app.yaml", "--inventory=cluster.yaml") == rules
+
+
+@pytest.mark.parametrize(("enabled", "rules"), [(True, ["claim-not-shareable"]), (False, [])])
+def test_a_pipeline_runs_only_its_enabled_services(repo, enabled, rules):
+    spec = service({"resourceClaimName": "team-gpu"}, replicas=2)["spec"]
+    services = [{"name": "llama", "enabled": enabled, "spec": spec}]
+    pipeline = thing("apps.nvidia.com/v1alpha1", "NIMPipeline", "rag", "ml", spec={"services": services})
+    assert repo.rules_for(claim(namespace="ml"), pipeline) == rules

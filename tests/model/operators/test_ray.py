@@ -2,7 +2,7 @@ import pytest
 
 from tests.model.operators.helpers import devices_asked_for
 from tests.support.findings import found
-from tests.support.objects import pod_spec, template, thing
+from tests.support.objects import device_class, pod_spec, resource_slice, template, thing
 
 TEMPLATE = template(namespace="ml")
 
@@ -40,3 +40,13 @@ def test_the_autoscaler_needs_num_gpus(repo):
     told = cluster_spec(rayStartParams={"num-gpus": "1"}) | {"enableInTreeAutoscaling": True}
     assert found(repo, TEMPLATE, ray("RayCluster", without), notes=True) == [("unattached-claim", "workers")]
     assert found(repo, TEMPLATE, ray("RayCluster", told), notes=True) == []
+
+
+@pytest.mark.parametrize("source", ["hardware", "inventory"])
+@pytest.mark.parametrize(("workers", "rules"), [(3, []), (4, ["not-enough-devices"]), (5, ["not-enough-devices"])])
+def test_the_groups_must_fit_together(repo, source, workers, rules):
+    settings = {"hardware": [{"nodes": 1, "devices": 4, "class": "gpu.nvidia.com"}], "inventory": "cluster.yaml"}
+    repo.write({".dralint.yaml": {source: settings[source]}})
+    if source == "inventory":
+        repo.write({"cluster.yaml": [device_class(), resource_slice("a", 4)]})
+    assert repo.rules_for(TEMPLATE, ray("RayCluster", cluster_spec(replicas=workers))) == rules

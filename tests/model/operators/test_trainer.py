@@ -21,9 +21,28 @@ def job(patch=None, **trainer):
     return thing(API, "TrainJob", "train", "ml", spec={"runtimeRef": {"name": "torch"}, "trainer": trainer, **patches})
 
 
-def test_the_job_may_use_what_the_runtime_declares(repo):
+def test_claims_in_resources_per_node_get_a_note(repo):
     objects = [TEMPLATE, runtime(resourceClaims=CLAIMS), job(resourcesPerNode=uses()["resources"])]
-    assert found(repo, *objects, notes=True) == []
+    assert found(repo, *objects) == []
+    assert found(repo, *objects, notes=True) == [("unattached-claim", "claims")]
+
+
+def test_resources_per_node_beside_the_runtimes_claim_gets_a_note(repo):
+    objects = [TEMPLATE, runtime(uses(), resourceClaims=CLAIMS), job(resourcesPerNode={"limits": {"cpu": 4}})]
+    assert found(repo, *objects) == []
+    assert found(repo, *objects, notes=True) == [("unattached-claim", "resourcesPerNode")]
+
+
+def test_claims_per_node_are_declared_and_attached(repo):
+    train = job(resourceClaimsPerNode=CLAIMS, numNodes=3)
+    assert found(repo, TEMPLATE, runtime(), train, notes=True) == []
+    assert devices_asked_for(repo, TEMPLATE, runtime(), train) == 3
+    assert found(repo, runtime(), train) == [("claim-not-found", "one-gpu")]
+
+
+def test_no_fix_attaches_a_claim_through_resources_per_node(repo):
+    repo.write({"app.yaml": [TEMPLATE, runtime(resourceClaims=CLAIMS), job(resourcesPerNode={"limits": {"cpu": 4}})]})
+    assert repo.one()["fix"] is None
 
 
 def test_a_patch_may_declare_what_the_runtime_uses(repo):
@@ -57,7 +76,7 @@ def test_a_named_claim_works_too(repo):
 
 
 def test_without_its_runtime_the_pod_is_unknown(repo):
-    assert found(repo, TEMPLATE, job(resourcesPerNode=uses()["resources"]), notes=True) == []
+    assert found(repo, TEMPLATE, job({"containers": [{"name": "node", **uses()}]}), notes=True) == []
     (reason,) = skip_reasons(repo)
     assert 'the ClusterTrainingRuntime "torch" is not in view' in reason
 
