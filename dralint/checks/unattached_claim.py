@@ -13,9 +13,11 @@ from dralint.words import quote
 
 RULE = load_rule("unattached-claim")
 
+_TOLERATED = all_but(Doubt.UNKNOWN_USES | Doubt.PART_OF_POD | Doubt.DUPLICATE_KEY)
+
 
 def check(view: BundleView) -> Iterator[Problem]:
-    known_workloads = view.workloads(despite=all_but(Doubt.UNKNOWN_USES | Doubt.PART_OF_POD | Doubt.DUPLICATE_KEY))
+    known_workloads = view.workloads(despite=_TOLERATED)
     known_set = set(known_workloads)
     for workload in known_workloads:
         pods = _pods_with_same_refs(view, workload)

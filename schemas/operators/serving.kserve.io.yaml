@@ -70,6 +70,11 @@ custom-resources:
             .exists(claim, claim.exists(key, claim[key].lowerAscii().contains('gpu')))
         message: KServe adds a legacy GPU limit to each pod of a service with workerSpec, so it gets that beside its claim
         help: use an LLMInferenceService for several nodes, or remove the claims
+      - rule: unattached-claim
+        severity: warning
+        at: object.metadata.annotations['serving.kserve.io/exp-dra-device-class']
+        message: KServe reads this annotation only on an LLMInferenceService, so the pod gets no device from it
+        help: name a template under predictor.resourceClaims, and attach it in predictor.model.resources.claims
 
   - &runtime
     kind: ServingRuntime
@@ -148,6 +153,14 @@ custom-resources:
         when: "!('serving.kserve.io/exp-dra-device-class' in object.metadata.annotations)"
         message: KServe refuses this annotation without a device class
         help: add the annotation serving.kserve.io/exp-dra-device-class
+      - rule: unattached-claim
+        severity: warning
+        at: object.metadata.annotations
+        when: >-
+          object.metadata.annotations.exists(key, key.startsWith('serving.kserve.io/exp-dra-') &&
+            !key.matches('-dra-(device-class|device-count|cel-selector|container-name)$'))
+        message: KServe passes over one of these exp-dra annotations, because it does not know its name
+        help: their names end in device-class, device-count, cel-selector and container-name
       - rule: invalid-value
         each: object.metadata.annotations['serving.kserve.io/exp-dra-device-count']
         at: item

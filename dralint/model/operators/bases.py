@@ -13,7 +13,7 @@ from dralint.model.definitions import Definition, DefinitionIndex
 from dralint.model.operators.pods import FoundBase, OperatorOutput, make_pods
 from dralint.model.operators.variables import Variables
 from dralint.problems import Problem, crash
-from dralint.source.manifest import Manifest
+from dralint.source.manifest import Manifest, has_dra_keys
 from dralint.source.nodes import YamlNode
 from dralint.subsets import Groups, Subset, positions_in, subset_at
 
@@ -109,12 +109,12 @@ class _BaseFinder:
                 if not name.present and reference.where is None:
                     continue
                 matches = self._matches(item.manifest, bundle, reference, name, _condition_of(item, reference, entry))
-                if not matches and reference.is_optional:
-                    continue
                 if not name.present:
                     matches = _with_highest_priority(matches, reference, entry)
                 is_agreed = all(_have_same_spec(match, matches[0]) for match in matches[1:])
                 base = matches[0] if matches and is_agreed else None
+                if base is None and reference.is_optional and not any(has_dra_keys(match.node) for match in matches):
+                    continue
                 if base and not reference.lends_pods:
                     self.used.update(matches)
                 yield FoundBase(reference, entry["ref"], name, base)

@@ -108,6 +108,7 @@ def test_annotations_make_a_template(repo):
         ({"device-class": "gpu.nvidia.com", "device-count": "0"}, ("invalid-value", "'0'")),
         ({"device-class": "gpu.nvidia.com", "container-name": "mian"}, ("unattached-claim", "mian")),
         ({"device-class": "gpu.nvidia.com", "device-count": "two"}, ("invalid-value", "two")),
+        ({"deviceclass": "gpu.nvidia.com"}, ("unattached-claim", "annotations")),
         ({"device-count": "2"}, ("invalid-value", "'2'")),
     ],
 )
@@ -198,3 +199,9 @@ def test_anti_affinity_by_kserves_own_label(repo):
     named = [{"name": "gpu", "resourceClaimName": "team-gpu"}]
     chat = service(uses(), resourceClaims=named, minReplicas=3, affinity=affinity)
     assert repo.rules_for(claim(namespace="ml"), runtime(), chat) == ["claim-not-shareable"]
+
+
+def test_the_annotations_do_nothing_on_an_inference_service(repo):
+    chat = service()
+    chat["metadata"]["annotations"] = {f"{ANNOTATION}device-class": "gpu.nvidia.com"}
+    assert found(repo, runtime(), chat) == [("unattached-claim", "gpu.nvidia.com")]
