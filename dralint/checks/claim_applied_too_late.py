@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 RULE = load_rule("claim-applied-too-late")
 
+_TOLERATED = all_but(Doubt.UNKNOWN_ANNOTATIONS)
 _HELP = {
     Cause.SYNC_WAVE: "apply the claim in the same wave or an earlier one; "
     "if the pod is a hook, make the claim a hook too, with a lower weight",
@@ -44,11 +45,10 @@ class _Applier(NamedTuple):
 
 
 def check(view: BundleView) -> Iterator[Problem]:
-    tolerated = all_but(Doubt.UNKNOWN_ANNOTATIONS)
-    for workload in view.workloads(despite=tolerated):
+    for workload in view.workloads(despite=_TOLERATED):
         if workload.pods == 0 or workload.suspended or workload.kind == "CronJob":
             continue  # It is healthy without a pod.
-        for user in view.resolved_refs(workload, despite=tolerated):
+        for user in view.resolved_refs(workload, despite=_TOLERATED):
             claim = user.claim
             delay = _delay(view, workload, claim)
             if delay and all(_delay(view, workload, other) for other in _alternatives(view, workload, claim)):

@@ -16,6 +16,7 @@ from dralint.problems import Problem, Related
 RULE = load_rule("claim-not-shareable")
 
 _MAX_RELATED = 3
+_TOLERATED_FOR_CONTAINERS = all_but(Doubt.UNKNOWN_SPEC)
 _OBSTACLES = {
     SharingObstacle.EXCLUSIVE_DEVICE: "its device can be in only one pod at a time",
     SharingObstacle.SINGLE_CONTAINER: "its driver gives it to one container only",
@@ -54,10 +55,10 @@ def _other_user(user: ResolvedRef) -> Related:
 
 
 def _check_containers(view: BundleView) -> Iterator[Problem]:
-    for workload in view.workloads(despite=all_but(Doubt.UNKNOWN_SPEC)):
+    for workload in view.workloads(despite=_TOLERATED_FOR_CONTAINERS):
         if len(workload.uses) < 2 or workload.layout is not PodLayout.POD_SPEC:
             continue
-        for user in view.resolved_refs(workload, despite=all_but(Doubt.UNKNOWN_SPEC)):
+        for user in view.resolved_refs(workload, despite=_TOLERATED_FOR_CONTAINERS):
             uses = competing_uses(view, user)
             if len(uses) < 2:
                 continue

@@ -12,6 +12,7 @@ from dralint.source.manifest import Manifest
 
 RULE = load_rule("queue-refuses-claim")
 
+_TOLERATED = all_but(Doubt.UNSEEN_CHANGE)
 _DEFAULT_QUEUE = "default"
 """Kueue gives a job without a label the LocalQueue of this name, if its namespace has one."""
 _KINDS_WITH_DEFAULT_QUEUE = ("Job", "JobSet", "MPIJob", "RayCluster", "RayJob", "TrainJob")
@@ -19,7 +20,7 @@ _KINDS_WITH_DEFAULT_QUEUE = ("Job", "JobSet", "MPIJob", "RayCluster", "RayJob", 
 
 def check(view: BundleView) -> Iterator[Problem]:
     queued: dict[tuple[Manifest, str | None], list[Workload]] = {}
-    for workload in view.workloads(despite=all_but(Doubt.UNSEEN_CHANGE)):
+    for workload in view.workloads(despite=_TOLERATED):
         if not workload.claim_refs:
             continue
         label = kueue_label(workload)

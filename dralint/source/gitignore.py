@@ -53,7 +53,7 @@ def walk(top: str, unreadable: dict[str, str], *, obey_top: bool = True) -> Iter
             if entry.is_dir(follow_symlinks=False):
                 if entry.name != ".git" and not _is_ignored(entry.path + os.sep, ignore_files):
                     pending.append((entry.path, ignore_files))
-            elif not _is_ignored(entry.path, ignore_files):
+            elif not ignore_files or not _is_ignored(entry.path, ignore_files):
                 yield entry.path
 
 

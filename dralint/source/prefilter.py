@@ -96,7 +96,7 @@ class Prefilter:
     def flags_of(self, data: bytes) -> FileFlags:
         text = searchable(data)
         flags = self._device_flags(text)
-        if self.may_hold_context(text):
+        if flags is _NO_FLAGS and self.may_hold_context(text):  # A file about devices is read in any case.
             flags |= FileFlags.CONTEXT
         if "argoproj.io/v" in text or "helmCharts" in text:
             flags |= FileFlags.APPLIER
