@@ -78,8 +78,6 @@ def _delay(view: BundleView, workload: Workload, claim: Claim) -> Delay | None:
     claim_bundle = _bundle_of(view, claim)
     if claim_bundle is None:
         return None
-    if claim_bundle is view.bundle and not (workload.release or _may_have_turns(claim.manifest, workload.manifest)):
-        return None  # This is by far the most common case.
     of_claim = _applier_of(view.project, claim_bundle, claim.manifest)
     if workload.release:
         of_workload = _Applier(view.bundle, workload.release.owner, workload.release.ordering)
@@ -96,11 +94,6 @@ def _delay(view: BundleView, workload: Workload, claim: Claim) -> Delay | None:
         return None
     dependencies = _dependencies_in(view.project, view.bundle.destination)
     return dependencies.delay(of_claim.owner, of_workload.owner, workload.manifest, workload.kind)
-
-
-def _may_have_turns(*manifests: Manifest) -> bool:
-    """Within one bundle, only annotations and the releases that it declares can order objects."""
-    return any(manifest.embedded_in or manifest.node.at("metadata", "annotations").value for manifest in manifests)
 
 
 def _bundle_of(view: BundleView, claim: Claim) -> Bundle | None:
