@@ -49,6 +49,10 @@ def namespaced_name(item: Json) -> NamespacedName:
     return NamespacedName(as_str(get_path(item, "metadata", "namespace")), name_of(item))
 
 
+def has_ended(pod: Json) -> bool:
+    return get_path(pod, "status", "phase") in ("Succeeded", "Failed")
+
+
 def device_fields(device: Json) -> Json:
     """The fields of a ResourceSlice's device. Before v1beta2, they are inside `basic`."""
     return as_dict(device.get("basic")) or device

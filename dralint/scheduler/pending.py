@@ -8,7 +8,7 @@ from dralint.model.claims import ClaimKind
 from dralint.model.cluster_node import ClusterNode
 from dralint.model.drivers import Drivers
 from dralint.model.hardware import Device
-from dralint.model.inventory import NamespacedName, namespaced_name
+from dralint.model.inventory import NamespacedName, has_ended, namespaced_name
 from dralint.scheduler import pod_status, reasons
 from dralint.scheduler.allocations import Allocation
 from dralint.scheduler.allocator import can_allocate
@@ -19,7 +19,7 @@ from dralint.scheduler.planner import Fit, Planner
 from dralint.scheduler.pod_sets import PodClaim, PodSet
 from dralint.scheduler.reasons import Cause, Reason, Unschedulable
 from dralint.scheduler.requests import ResolvedClaim, ResolvedRequest
-from dralint.scheduler.running import has_ended, requirements_of
+from dralint.scheduler.running import requirements_of
 from dralint.scheduler.state import ClusterState
 
 _NO_CAUSE_FOUND = (Cause.SCHEDULABLE, Cause.SCHEDULED, Cause.OTHER_SCHEDULER, Cause.UNDECIDED)

@@ -9,7 +9,7 @@ from dralint.kube.json_data import Json, as_dict, as_str, dicts_in, get_path
 from dralint.lazy_regex import lazy_regex
 from dralint.model.claims import ClaimKind
 from dralint.model.hardware import Device, DeviceId
-from dralint.model.inventory import Inventory, NamespacedName, namespaced_name
+from dralint.model.inventory import Inventory, NamespacedName, has_ended, namespaced_name
 from dralint.model.node_requirements import NodeRequirements, read_amounts
 from dralint.scheduler.allocations import AllocatedDevice, Allocation
 from dralint.scheduler.pod_sets import PodSet
@@ -37,10 +37,6 @@ _LABEL_BY_OWNER_KIND = {
 def requirements_of(pod: Json) -> NodeRequirements:
     labels = as_dict(get_path(pod, "metadata", "labels"))
     return NodeRequirements(as_dict(pod.get("spec")), labels, namespaced_name(pod).namespace)
-
-
-def has_ended(pod: Json) -> bool:
-    return get_path(pod, "status", "phase") in ("Succeeded", "Failed")
 
 
 def load_running(state: ClusterState, *, replacing: Iterable[PodSet] = ()) -> None:

@@ -83,15 +83,7 @@ def _run_jsonschema(node: YamlNode, schema: Schema, root: Schema) -> Iterator[Va
         format_checker.checks(name)(value_format.accepts)
     complete_schema = {**schema, "$defs": root.get("$defs", {})}
     validator = Draft202012Validator(complete_schema, format_checker=format_checker, registry=Registry())
-    return validator.iter_errors(_without_nulls(node))
-
-
-def _without_nulls(node: YamlNode) -> Any:
-    if node.is_map:
-        return {key: _without_nulls(child) for key, child in node.fields.items() if child.present}
-    if node.is_list:
-        return [_without_nulls(item) for item in node.items]
-    return node.value
+    return validator.iter_errors(node.plain_without_nulls())
 
 
 def _is_clearly_valid(node: YamlNode, schema: Schema, root: Schema) -> bool:

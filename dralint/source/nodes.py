@@ -203,6 +203,14 @@ class YamlNode:
             return [item.plain() for item in value]
         return value
 
+    def plain_without_nulls(self) -> Any:
+        """Like `plain`, but a null field is missing, as it is in a stored object."""
+        if self.is_map:
+            return {key: child.plain_without_nulls() for key, child in self.fields.items() if child.present}
+        if self.is_list:
+            return [item.plain_without_nulls() for item in self.items]
+        return self.value
+
 
 ABSENT = YamlNode(None, NO_SOURCE, 0, 0)
 """What asking for a missing field gives."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from dralint.analysis.stack.places import related_setting, where_installed
+from dralint.bundles.helm.installed import GPU_OVERRIDE
 from dralint.catalog import load_rule
 from dralint.model.stack.installs import DevicePlugin, DraDriver, Install
 from dralint.model.stack.lookup import installs_in_cluster, own_installs
@@ -35,7 +36,7 @@ def both_allocators(view: BundleView) -> Iterator[Problem]:
 
 def _serves_gpus_everywhere(driver: DraDriver) -> bool:
     """A chart that lacks its override is not installed at all."""
-    is_refused = driver.chart is not None and not driver.chart.values.at("gpuResourcesEnabledOverride").value
+    is_refused = driver.chart is not None and not driver.chart.values.at(GPU_OVERRIDE).value
     return serves_gpus(driver) and not is_refused and not driver.node_labels
 
 
@@ -44,7 +45,7 @@ def _runs_everywhere(plugin: DevicePlugin) -> bool:
 
 
 def _gpu_setting(driver: DraDriver) -> YamlNode:
-    override = [driver.chart.values.at("gpuResourcesEnabledOverride")] if driver.chart else []
+    override = [driver.chart.values.at(GPU_OVERRIDE)] if driver.chart else []
     return driver.place_of(driver.parts["gpus"].node, *override)
 
 

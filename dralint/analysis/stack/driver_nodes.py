@@ -7,8 +7,8 @@ from typing import NamedTuple
 from dralint.analysis.stack.places import related_setting
 from dralint.catalog import Severity, load_rule
 from dralint.edits import set_value
-from dralint.kube.json_data import Json, as_dict, as_str, dicts_in, get_path
-from dralint.model.cluster_node import blocking_taints
+from dralint.kube.json_data import as_dict, as_str, dicts_in
+from dralint.model.cluster_node import ClusterNode
 from dralint.model.inventory import name_of
 from dralint.model.stack.from_objects import OPERATOR_DRIVER_ROOT
 from dralint.model.stack.installs import DraDriver, GpuOperator
@@ -93,7 +93,7 @@ def _driver_location(view: BundleView, driver: DraDriver, root: str) -> _DriverL
 def _is_on_gke(view: BundleView, driver: DraDriver) -> bool:
     if any(label.startswith(_GKE_LABEL_PREFIX) for label in driver.node_labels):
         return True
-    return any(f"{_GKE_LABEL_PREFIX}accelerator" in _labels_of(node) for node in view.cluster.inventory.of_kind("Node"))
+    return any(f"{_GKE_LABEL_PREFIX}accelerator" in node.labels for node in _nodes_of(view))
 
 
 def untolerated_nodes(view: BundleView, driver: DraDriver) -> Iterator[Problem]:
@@ -104,13 +104,12 @@ def untolerated_nodes(view: BundleView, driver: DraDriver) -> Iterator[Problem]:
     if not driver.tolerations.present and is_at_least(driver, FACTS["tolerates-gpu-taint-since"]):
         tolerations = [_GPU_TOLERATION]
     for node in _gpu_nodes_without_slices(view):
-        taints = blocking_taints(get_path(node, "spec", "taints"))
-        lasting = [taint for taint in taints if not as_str(taint.get("key")).startswith(_PASSING_TAINT_PREFIXES)]
+        lasting = [taint for taint in node.taints if not as_str(taint.get("key")).startswith(_PASSING_TAINT_PREFIXES)]
         if taint := first_untolerated(lasting, tolerations):
             yield Problem(
                 _RULE,
                 driver.place_of(driver.tolerations).head_span,
-                f"the DRA driver does not tolerate the taint {taint.get('key')} of node {name_of(node)}, "
+                f"the DRA driver does not tolerate the taint {taint.get('key')} of node {node.name}, "
                 "so the GPUs of that node are not published",
                 manifest=driver.manifest,
                 help="add it to kubeletPlugin.tolerations",
@@ -119,14 +118,13 @@ def untolerated_nodes(view: BundleView, driver: DraDriver) -> Iterator[Problem]:
             return
 
 
-def _gpu_nodes_without_slices(view: BundleView) -> Iterator[Json]:
-    inventory = view.cluster.inventory
-    specs = [as_dict(item.get("spec")) for item in inventory.of_kind("ResourceSlice")]
+def _gpu_nodes_without_slices(view: BundleView) -> Iterator[ClusterNode]:
+    specs = [as_dict(item.get("spec")) for item in view.cluster.inventory.of_kind("ResourceSlice")]
     served = {as_str(spec.get("nodeName")) for spec in specs if spec.get("driver") == DRIVER_NAME}
-    for node in inventory.of_kind("Node"):
-        if name_of(node) not in served and any(_labels_of(node).get(label) == "true" for label in _GPU_LABELS):
+    for node in _nodes_of(view):
+        if node.name not in served and any(node.labels.get(label) == "true" for label in _GPU_LABELS):
             yield node
 
 
-def _labels_of(node: Json) -> Json:
-    return as_dict(get_path(node, "metadata", "labels"))
+def _nodes_of(view: BundleView) -> Iterator[ClusterNode]:
+    return (ClusterNode(name_of(node), node) for node in view.cluster.inventory.of_kind("Node"))

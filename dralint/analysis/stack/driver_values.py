@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dralint.bundles.helm.installed import InstalledChart
+from dralint.bundles.helm.installed import GPU_OVERRIDE, InstalledChart
 from dralint.catalog import Effect, Severity, load_rule
 from dralint.edits import rename
 from dralint.model.stack.installs import DraDriver, Switch, boolean_of, switch_of
@@ -12,7 +12,6 @@ from dralint.source.nodes import YamlNode
 from dralint.words import closest, quote
 
 _RULE = load_rule("driver-settings")
-_OVERRIDE = "gpuResourcesEnabledOverride"
 _REMOVED_VALUES = {
     "namespace": "set the release's namespace instead",
     "nvidiaCtkPath": "remove it; the driver no longer needs it",
@@ -36,12 +35,12 @@ def refusals_of_chart(driver: DraDriver, chart: InstalledChart) -> Iterator[Prob
         )
 
     gpus = driver.parts["gpus"]
-    override = switch_of(values.at(_OVERRIDE))
+    override = switch_of(values.at(GPU_OVERRIDE))
     if gpus.is_on and override.is_on is False:
         yield refusal(
             driver.place_of(gpus.node, override.node),
-            f"the driver's chart refuses to serve GPUs without {_OVERRIDE}",
-            help=f"switch off the device plugin and set {_OVERRIDE}: true, or set resources.gpus.enabled: false",
+            f"the driver's chart refuses to serve GPUs without {GPU_OVERRIDE}",
+            help=f"switch off the device plugin and set {GPU_OVERRIDE}: true, or set resources.gpus.enabled: false",
         )
     for key, help in _REMOVED_VALUES.items():
         if switch_of(values.at(key)).is_on:

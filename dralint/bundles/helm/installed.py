@@ -31,7 +31,8 @@ _PRODUCTS = {
     "kueue": Product.KUEUE,
     "kai-scheduler": Product.KAI,
 }
-_VALUE_OF_DRA_DRIVER = "gpuResourcesEnabledOverride"
+GPU_OVERRIDE = "gpuResourcesEnabledOverride"
+"""The value without which the DRA driver's chart refuses to serve GPUs."""
 
 
 class KnownValues(NamedTuple):
@@ -83,7 +84,7 @@ def chart_from_registry(release: ChartRelease) -> Iterator[InstalledChart]:
     _, _, name = (release.chart_name or release.declared_at.written).rstrip("/").rpartition("/")
     product = _PRODUCTS.get(name)
     if not product and not release.chart_name:
-        has_its_value = any(layer.get(_VALUE_OF_DRA_DRIVER).present for layer in release.values.layers)
+        has_its_value = any(layer.get(GPU_OVERRIDE).present for layer in release.values.layers)
         product = Product.DRA_DRIVER if has_its_value else None
     if product:
         values = KnownValues(merge_values(release.values.final_layers), release.values.is_complete)

@@ -11,13 +11,13 @@ from dralint.doubt import Doubt
 from dralint.kube.json_data import as_str, get_path
 from dralint.model.cluster_node import ClusterNode
 from dralint.model.drivers import Profile
-from dralint.model.inventory import namespaced_name
+from dralint.model.inventory import has_ended, namespaced_name
 from dralint.model.links import ResolvedRef
 from dralint.model.view import BundleView
 from dralint.model.workloads import Workload
 from dralint.problems import Problem, Related
 from dralint.scheduler.node_filters import why_not_allowed
-from dralint.scheduler.running import has_ended, load_running, requirements_of
+from dralint.scheduler.running import load_running, requirements_of
 from dralint.scheduler.snapshot import ClusterSnapshot, snapshot_of
 from dralint.scheduler.state import ClusterState
 from dralint.source.text import Span

@@ -74,7 +74,7 @@ class Variables:
     def _evaluate(self, expression: Expr) -> object:
         for node in self._nodes.values():
             if node not in self._plain_values:
-                self._plain_values[node] = _without_nulls(node)
+                self._plain_values[node] = node.plain_without_nulls()
         return evaluate(expression, {name: self._plain_values[node] for name, node in self._nodes.items()})
 
 
@@ -84,12 +84,3 @@ def _children_at(node: YamlNode, step: Step) -> list[YamlNode]:
     if step.is_item:
         return [item for item in node.items if step.name in (EVERY, item.get("name").value)]
     return node.children if step.name == EVERY else [node.get(step.name)]
-
-
-def _without_nulls(node: YamlNode) -> Any:
-    """Plain data in which a null field is missing, as it is in a stored object."""
-    if node.is_map:
-        return {key: _without_nulls(child) for key, child in node.fields.items() if child.present}
-    if node.is_list:
-        return [_without_nulls(item) for item in node.items]
-    return node.value

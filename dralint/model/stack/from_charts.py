@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dralint.bundles.helm.installed import InstalledChart, KnownValues, Product
 from dralint.model.stack.from_objects import (
     GATES_VARIABLE,
-    OPERATOR_DRIVER_ROOT,
     ROOT_VARIABLE,
     driver_of_operator,
+    gpu_operator,
     kueue_configurations_in,
+    plugin_of_operator,
 )
 from dralint.model.stack.installs import (
     DevicePlugin,
     DraDriver,
-    GpuOperator,
     Install,
     KaiScheduler,
     Kueue,
@@ -32,7 +32,7 @@ def installs_of_chart(chart: InstalledChart, manifest: Manifest) -> Iterator[Ins
     if chart.product is Product.DRA_DRIVER:
         yield _dra_driver(chart, manifest)
     elif chart.product is Product.GPU_OPERATOR:
-        yield from _gpu_operator(chart, manifest)
+        yield from _operator_and_its_parts(chart, manifest)
     elif chart.product is Product.DEVICE_PLUGIN:
         enabled = switch_of(values.at("devicePlugin.enabled", default=True))
         yield DevicePlugin(manifest=manifest, place=chart.named_at, enabled=enabled, node_labels=_node_labels(values))
@@ -74,23 +74,17 @@ def _node_labels(values: KnownValues) -> set[str]:
     return narrowing_labels(values.at("nodeSelector"), values.at("affinity"))
 
 
-def _gpu_operator(chart: InstalledChart, manifest: Manifest) -> Iterator[Install]:
+def _operator_and_its_parts(chart: InstalledChart, manifest: Manifest) -> Iterator[Install]:
     values = chart.values
     place = chart.named_at
     has_cluster_policy = values.root.at("clusterPolicy", "deployCR").value is not False
     has_gpu_cluster = values.root.at("gpuCluster", "deployCR").value is True
     if has_cluster_policy or has_gpu_cluster:  # Otherwise, an object elsewhere has the settings.
-        yield GpuOperator(
-            manifest=manifest,
-            place=place,
-            installs_driver=switch_of(values.at("driver.enabled", default=True)),
-            driver_root=values.at("hostPaths.driverInstallDir", default=OPERATOR_DRIVER_ROOT),
-        )
+        yield gpu_operator(manifest, place, values)
     if has_gpu_cluster:
         yield driver_of_operator(manifest, place, values.below("draDriver"))
     elif has_cluster_policy:
-        enabled = switch_of(values.at("devicePlugin.enabled", default=True))
-        yield DevicePlugin(manifest=manifest, place=place, enabled=enabled, node_labels=set(), is_run_by_operator=True)
+        yield plugin_of_operator(manifest, place, values)
 
 
 def _kueue(chart: InstalledChart, manifest: Manifest) -> Iterator[Install]:

@@ -38,14 +38,23 @@ def installs_of_object(manifest: Manifest) -> Iterator[Install]:
     elif (manifest.group, manifest.kind) == ("nvidia.com", "GPUCluster"):
         yield driver_of_operator(manifest, place, spec.below("draDriver"))
     elif (manifest.group, manifest.kind) == ("nvidia.com", "ClusterPolicy"):
-        yield GpuOperator(
-            manifest=manifest,
-            place=place,
-            installs_driver=switch_of(spec.at("driver.enabled", default=True)),
-            driver_root=spec.at("hostPaths.driverInstallDir", default=OPERATOR_DRIVER_ROOT),
-        )
-        enabled = switch_of(spec.at("devicePlugin.enabled", default=True))
-        yield DevicePlugin(manifest=manifest, place=place, enabled=enabled, node_labels=set(), is_run_by_operator=True)
+        yield gpu_operator(manifest, place, spec)
+        yield plugin_of_operator(manifest, place, spec)
+
+
+def gpu_operator(manifest: Manifest, place: YamlNode, settings: KnownValues) -> GpuOperator:
+    """The operator's chart has the same settings as a ClusterPolicy."""
+    return GpuOperator(
+        manifest=manifest,
+        place=place,
+        installs_driver=switch_of(settings.at("driver.enabled", default=True)),
+        driver_root=settings.at("hostPaths.driverInstallDir", default=OPERATOR_DRIVER_ROOT),
+    )
+
+
+def plugin_of_operator(manifest: Manifest, place: YamlNode, settings: KnownValues) -> DevicePlugin:
+    enabled = switch_of(settings.at("devicePlugin.enabled", default=True))
+    return DevicePlugin(manifest=manifest, place=place, enabled=enabled, node_labels=set(), is_run_by_operator=True)
 
 
 def driver_of_operator(manifest: Manifest, place: YamlNode, settings: KnownValues) -> DraDriver:

@@ -6,7 +6,7 @@ from dralint.bundles.helm.installed import KnownValues
 from dralint.doubt import Doubt
 from dralint.kube.json_data import as_str, dicts_in, get_path
 from dralint.lazy_regex import lazy_regex
-from dralint.model.inventory import Inventory, as_manifest
+from dralint.model.inventory import Inventory, as_manifest, has_ended
 from dralint.model.stack.from_objects import GATES_VARIABLE, OPERATOR_DRIVER_ROOT, ROOT_VARIABLE
 from dralint.model.stack.installs import (
     DevicePlugin,
@@ -45,7 +45,7 @@ def installs_in_inventory(inventory: Inventory) -> list[Install]:
         if not any(mentions_stack(as_str(container.get("image"))) for container in containers):
             continue
         settings = repr([[container.get(key) for key in ("name", "image", "env", "args")] for container in containers])
-        if settings not in seen and get_path(pod, "status", "phase") not in ("Succeeded", "Failed"):
+        if settings not in seen and not has_ended(pod):
             seen.add(settings)
             manifest = as_manifest(pod)
             installs += installs_of_pod(manifest, manifest.node.get("spec").without("affinity"))
