@@ -14,7 +14,7 @@ RULE = load_rule("driver-settings")
 def check(view: BundleView) -> Iterator[Problem]:
     if view.contents.installs:
         yield from _check_drivers(view)
-    # An inventory's nodes show what they offer, and node-too-small goes by that.
+    # An inventory's nodes show what they offer, and not-enough-devices goes by that.
     if view.project.definitions.installs and not view.cluster.inventory.has("Node"):
         yield from _check_legacy_limits(view)
 

@@ -85,8 +85,8 @@ def _problem(view: BundleView, workload: Workload, ref: PodClaimRef, *, is_share
         (container,) = main_containers
         container_title = container.title
         parts = view.project.operator_parts
-        is_in_a_base = parts is not None and parts.keep_from_editing(workload.manifest, container.node)
-        if workload.layout is PodLayout.POD_SPEC and not is_shared_default and not is_in_a_base:
+        is_written_elsewhere = parts is not None and parts.is_written_elsewhere(workload.manifest, container.node)
+        if workload.layout is PodLayout.POD_SPEC and not is_shared_default and not is_written_elsewhere:
             edit = add_to_list(container.node, ("resources", "claims"), {"name": ref.name})
             fix = Fix(f"attach it to {container.title}", (edit,))
     return Problem(

@@ -202,7 +202,7 @@ class _LintPass:
         if fix is None or not merged.is_fix_wanted_everywhere(self._model):
             return False
         parts = self._model.operator_parts
-        if parts and any(parts.keep_from_editing(merged.problem.manifest, edit.node) for edit in fix.edits):
+        if parts and any(parts.is_written_elsewhere(merged.problem.manifest, edit.node) for edit in fix.edits):
             return False
         return not any(self._cannot_be_edited(edit.node) for edit in fix.edits)
 

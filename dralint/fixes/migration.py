@@ -96,11 +96,13 @@ def _find_candidates(project: Project, model: ProjectModel, scope: Scope) -> lis
     for view in model.views:
         for workload in (*view.contents.workloads, *view.contents.pods_of_bases):
             limits = [legacy.limit for legacy in legacy_limits(view, workload)]
+            place = workload.spec
             is_merged = bool(view.contents.bases) and workload not in view.contents.pods_of_bases
-            if is_merged and limits and all(limit.node in limits_of_bases for limit in limits):
-                continue  # They are converted where they are written.
-            # The jobs of one runtime have their pod spec in the same place.
-            place = limits[0].node if is_merged and limits and not workload.claim_refs_location else workload.spec
+            if is_merged and limits:
+                if all(limit.node in limits_of_bases for limit in limits):
+                    continue  # They are converted where they are written.
+                if not workload.claim_refs_location:
+                    place = limits[0].node  # The jobs of one runtime have their pod spec in the same place.
             pod_spec = _real_identity(place.span)
             builds_by_pod_spec.setdefault(pod_spec, []).append(_Build(view, workload, limits))
 

@@ -16,21 +16,21 @@ _GROUPS_OF_GANGS = (
 _MIN_PARALLELISM = "kueue.x-k8s.io/job-min-parallelism"
 
 
-class PodSet(NamedTuple):
+class GangMember(NamedTuple):
     """The pods of one spec in a gang."""
 
     workload: Workload
     pods: int
 
 
-def gangs_in(workloads: list[Workload]) -> list[list[PodSet]]:
+def gangs_in(workloads: list[Workload]) -> list[list[GangMember]]:
     """`workloads` are those of one object. Of a Deployment or an unknown kind, each pod is admitted by itself."""
     first = workloads[0]
     is_admitted_whole = first.manifest.group in _GROUPS_OF_GANGS or first.kind in ("StatefulSet", "LeaderWorkerSet")
     has_own_label = kueue_label_of_owner(first).present
     if is_admitted_whole and (has_own_label or not first.labels.get(KUEUE_LABEL).present):
-        return [[PodSet(workload, _fewest_pods(workload)) for workload in workloads]]
-    return [[PodSet(workload, min(workload.min_pods, 1))] for workload in workloads]
+        return [[GangMember(workload, _fewest_pods(workload)) for workload in workloads]]
+    return [[GangMember(workload, min(workload.min_pods, 1))] for workload in workloads]
 
 
 def _fewest_pods(workload: Workload) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dralint.analysis.device_counts import count_devices
-from dralint.analysis.stack.gangs import PodSet, gangs_in
+from dralint.analysis.stack.gangs import GangMember, gangs_in
 from dralint.analysis.stack.places import related_setting
 from dralint.catalog import Severity, load_rule
 from dralint.doubt import Doubt, all_but
@@ -41,12 +41,12 @@ def refusals(view: BundleView, workloads: list[Workload], queue_name: str | None
 
     unsupported = [problem for workload in workloads for problem in _unsupported(view, workload)]
     yield from unsupported
-    configurations = kueue.known_configurations(view)
-    if not configurations:
+    configuration = kueue.known_configuration(view)
+    if configuration is None:
         return
     queue = kueue.cluster_queue_of(view, queue_name, workloads[0].namespace) if queue_name else None
-    accounting = _Accounting(view, configurations[0], queue)
-    uncounted = [problem for workload in workloads for problem in accounting.uncounted_classes(workload)]
+    accounting = _Accounting(view, configuration)
+    uncounted = [problem for workload in workloads for problem in accounting.uncounted_classes(workload, queue)]
     yield from uncounted
     if queue and not unsupported and not uncounted:
         for gang in gangs_in(workloads):
@@ -116,13 +116,12 @@ def _in_template(
 class _Accounting:
     """Counts devices as Kueue does, under the names that its configuration gives to classes."""
 
-    def __init__(self, view: BundleView, configuration: KueueConfiguration, queue: Manifest | None) -> None:
+    def __init__(self, view: BundleView, configuration: KueueConfiguration) -> None:
         self._view = view
         self._configuration = configuration
         self._mappings = kueue.class_mappings(configuration)
-        self._queue = queue
 
-    def uncounted_classes(self, workload: Workload) -> Iterator[Problem]:
+    def uncounted_classes(self, workload: Workload, queue: Manifest | None) -> Iterator[Problem]:
         for user in _template_users(self._view, workload):
             for request in user.claim.requests:
                 option, *alternatives = request.options
@@ -130,8 +129,8 @@ class _Accounting:
                     continue
                 if option.class_name not in self._mappings:
                     yield from self._unmapped(user, option)
-                elif self._queue:
-                    yield from self._uncovered(user, option, self._queue)
+                elif queue:
+                    yield from self._uncovered(user, option, queue)
 
     def _unmapped(self, user: ResolvedRef, option: RequestOption) -> Iterator[Problem]:
         view = self._view
@@ -170,15 +169,15 @@ class _Accounting:
             related=(Related(queue.name_node.span, "the queue"),),
         )
 
-    def over_quota(self, gang: list[PodSet], queue: Manifest) -> Iterator[Problem]:
+    def over_quota(self, gang: list[GangMember], queue: Manifest) -> Iterator[Problem]:
         resources = {mapping.name.written for mapping in self._mappings.values()}
         for resource in sorted(resources):
             if kueue.is_held_to_quota(self._configuration, resource):
                 yield from self._check_limit(gang, queue, resource)
 
-    def _check_limit(self, gang: list[PodSet], queue: Manifest, resource: str) -> Iterator[Problem]:
+    def _check_limit(self, gang: list[GangMember], queue: Manifest, resource: str) -> Iterator[Problem]:
         """Each pod set gets all its devices from one flavor."""
-        demands = [demand for pod_set in gang if (demand := self._demand_of(pod_set, resource))]
+        demands = [demand for member in gang if (demand := self._demand_of(member, resource))]
         limits = kueue.limits_of(self._view, queue, resource) if demands else None
         if limits is None:
             return
@@ -202,15 +201,17 @@ class _Accounting:
             severity=Severity.WARNING if any(limit.rests_on_cohort for limit in limits) else None,
         )
 
-    def _demand_of(self, pod_set: PodSet, resource: str) -> _Demand | None:
+    def _demand_of(self, member: GangMember, resource: str) -> _Demand | None:
         def is_counted(option: RequestOption) -> bool:
             mapping = self._mappings.get(option.class_node.written)
             if mapping is None or not mapping.counts_devices or mapping.name.value != resource:
                 return False
             return _takes_quota(option) and option.count is not None
 
-        users = [
-            user for user in _template_users(self._view, pod_set.workload) if count_devices(user.claim, is_counted)
-        ]
-        devices = pod_set.pods * sum(count_devices(user.claim, is_counted) for user in users)
-        return _Demand(users[0], devices) if devices else None
+        demands = []
+        for user in _template_users(self._view, member.workload):
+            if devices := member.pods * count_devices(user.claim, is_counted):
+                demands.append(_Demand(user, devices))
+        if not demands:
+            return None
+        return _Demand(demands[0].user, sum(demand.devices for demand in demands))

@@ -27,7 +27,7 @@ class OperatorParts:
     def has_bases_with_claims(self, group: str) -> bool:
         return group in self._groups_with_claims_in_bases
 
-    def keep_from_editing(self, manifest: Manifest | None, node: YamlNode) -> bool:
+    def is_written_elsewhere(self, manifest: Manifest | None, node: YamlNode) -> bool:
         """Whether a node of an object's pod is not the object's own: it is in a shared base, or is worked out."""
         if manifest is None or manifest not in self._objects:
             return False

@@ -1,5 +1,6 @@
 """What Kueue's settings and queues say: which classes it counts, and how many devices a queue could ever give."""
 
+from collections import defaultdict
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -46,33 +47,45 @@ class QueueLimit(NamedTuple):
 
 def claim_handling(view: BundleView) -> ClaimHandling:
     """With no release in view, it is taken to be a recent one."""
-    controllers = installs_in_cluster(view, Kueue)
-    gates = [controller.gates for controller in controllers]
-    for configuration in installs_in_cluster(view, KueueConfiguration):
-        gates.append(
-            {name: boolean_of(node) for name, node in configuration.settings.get("featureGates").fields.items()}
-        )
-
-    def states_of(*names: str) -> set[bool | None]:
-        return {switches[name].is_on for switches in gates for name in names if name in switches}
-
-    versions = [minor_version(controller.version) for controller in controllers]
-    is_old = any(version is not None and version < _DRA_BY_DEFAULT_SINCE for version in versions)
-    states = states_of(DRA_GATE, _EARLIER_DRA_GATE) or {not is_old}
-    if states == {True}:
+    states = _states_of_gates(view)
+    dra_states = states[DRA_GATE] | states[_EARLIER_DRA_GATE]
+    is_old = any(map(_is_off_by_default, installs_in_cluster(view, Kueue)))
+    if not dra_states:
+        return ClaimHandling.IGNORES if is_old else ClaimHandling.COUNTS
+    if dra_states == {True}:
         return ClaimHandling.COUNTS
-    if states_of(DRA_GATE) == states == {False} and not is_old and states_of(_REFUSAL_GATE) <= {True}:
+
+    is_switched_off = dra_states == {False} and bool(states[DRA_GATE])
+    keeps_refusal_on = all(states[_REFUSAL_GATE])
+    if is_switched_off and keeps_refusal_on and not is_old:
         return ClaimHandling.REFUSES
     return ClaimHandling.IGNORES
 
 
-def known_configurations(view: BundleView) -> list[KueueConfiguration]:
-    """Empty unless the resources of all that could be in the cluster are known, and are the same."""
+def _states_of_gates(view: BundleView) -> defaultdict[str, set[bool | None]]:
+    """For each gate, every value that a command line or a configuration gives it. None is an unknown value."""
+    states: defaultdict[str, set[bool | None]] = defaultdict(set)
+    for controller in installs_in_cluster(view, Kueue):
+        for name, switch in controller.gates.items():
+            states[name].add(switch.is_on)
+    for configuration in installs_in_cluster(view, KueueConfiguration):
+        for name, node in configuration.settings.get("featureGates").fields.items():
+            states[name].add(boolean_of(node).is_on)
+    return states
+
+
+def _is_off_by_default(controller: Kueue) -> bool:
+    version = minor_version(controller.version)
+    return version is not None and version < _DRA_BY_DEFAULT_SINCE
+
+
+def known_configuration(view: BundleView) -> KueueConfiguration | None:
+    """None unless the resources of all that could be in the cluster are known, and are the same."""
     configurations = installs_in_cluster(view, KueueConfiguration)
     resources = [configuration.settings.get_or_unknown("resources") for configuration in configurations]
-    if any(node.holds_unknown() or node.plain() != resources[0].plain() for node in resources):
-        return []
-    return configurations
+    if not resources or any(node.holds_unknown() or node.plain() != resources[0].plain() for node in resources):
+        return None
+    return configurations[0]
 
 
 def class_mappings(configuration: KueueConfiguration) -> dict[str, ClassMapping]:
