@@ -41,7 +41,7 @@ class Unseen:
     ) -> None:
         self._all_contents = all_contents
         self._definitions = definitions
-        self._unread_sources = [*unread, *_manifests_in_strings(all_contents)]
+        self._unread_files = unread
         self._external_claims = {kind: ExternalObjects(external.get(key, ())) for kind, key in _EXTERNAL_KEYS.items()}
         self._external_classes = external.get("classes", ())
 
@@ -115,6 +115,10 @@ class Unseen:
             for workload in contents.workloads
             if workload.gap and workload.gap.kind is not SkipKind.NO_USER_IN_VIEW
         }
+
+    @cached_property
+    def _unread_sources(self) -> list[Source]:
+        return [*self._unread_files, *_manifests_in_strings(self._all_contents)]
 
     @cached_property
     def _unread(self) -> UnreadFiles:
