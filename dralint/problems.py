@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
 
@@ -51,6 +52,8 @@ class Problem:
     """The effect in words, where those on the rule's page do not fit."""
     identifying_span: Span | None = None
     """The text by which baselines and fingerprints know the problem, where that is not the text pointed at."""
+    sizes: Mapping[str, int] | None = None
+    """For a mistake that can grow, the amounts that are too high, by name. A baseline hides it only up to these."""
 
     @property
     def own_severity(self) -> Severity:

@@ -52,6 +52,9 @@ class SkipKind(Enum):
     SELECTOR_NOT_CHECKED = "the selector is not checked: {cause}"
     SELECTOR_NOT_EVALUATED = "a selector is not evaluated: {cause}"
     POLICY_CANNOT_SEE = "policies cannot see all that {name} asks for"
+    POLICY_LACKS_FACT = "the policy {policy} cannot judge {workload}: {cause}"
+    NOT_COUNTED = "{workload} may ask for more devices than are counted: {cause}"
+    LIMIT_NOT_READ = "a legacy limit outside the objects and values that dralint could read; " + _PIPE_THE_BUILD
     FIT_UNDECIDED = "whether {workload} fits is undecided: {cause}"
     NOT_IN_HARDWARE = "`hardware` does not give {names}, so any device is assumed to suit; add that, or an inventory"
     CLASS_NOT_IN_HARDWARE = "{workload} is not placed, because `hardware` does not describe what it asks for; add that"
@@ -101,6 +104,8 @@ class Skip(NamedTuple):
     path: str
     line: int | None
     details: tuple[tuple[str, str], ...]
+    is_binding: bool = False
+    """It is about a policy that cannot be suppressed, so it is listed for the files of nested projects too."""
 
     @property
     def reason(self) -> str:
@@ -139,7 +144,8 @@ def merge_skips(skips: Iterable[Skip]) -> list[SkipEntry]:
     """The first skip of each file and cause is put in words, and the others are counted."""
     groups: dict[tuple[str, SkipKind, str], set[Skip]] = {}
     for skip in skips:
-        groups.setdefault((skip.path, skip.kind, dict(skip.details).get("cause", "")), set()).add(skip)
+        key = (skip.path, skip.kind, dict(skip.details).get("cause", ""))
+        groups.setdefault(key, set()).add(skip._replace(is_binding=False))
     entries = []
     for group in groups.values():
         first = min(group, key=lambda skip: (skip.line or 0, skip.details))

@@ -1,7 +1,7 @@
-"""The claims that a namespace's workloads cause to exist, for quotas and for policies."""
+"""The claims that a namespace's workloads cause to exist, for quotas, caps and `dralint usage`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -16,7 +16,10 @@ from dralint.model.project import ProjectModel
 from dralint.model.queue_labels import waits_for_its_turn
 from dralint.model.view import BundleView, WorkloadInView
 from dralint.model.workloads import Workload
+from dralint.source.origin import as_written
 from dralint.subsets import Numbered, Subset
+
+WorkloadsOf = Callable[[BundleView], Sequence[Workload]]
 
 
 class Charge(NamedTuple):
@@ -38,7 +41,8 @@ class Tenants:
 
     @cached_property
     def charges(self) -> list[Charge]:
-        return charges_of(self.workloads)
+        """Those that exist as soon as the workloads are applied."""
+        return charges_of(self.workloads, lambda tenant: tenant.workload.min_pods)
 
     @cached_property
     def lasting_charges(self) -> list[Charge]:
@@ -61,17 +65,20 @@ def _is_made_later(user: ResolvedRef) -> bool:
     return user.claim.kind is ClaimKind.TEMPLATE and (workload.suspended or waits_for_its_turn(workload))
 
 
-def tenants_of(view: BundleView, namespace: str | None) -> Tenants:
+def _known_workloads(view: BundleView) -> Sequence[Workload]:
+    return view.contents.workloads
+
+
+def tenants_of(view: BundleView, namespace: str | None, workloads_of: WorkloadsOf = _known_workloads) -> Tenants:
     """Where overlays are alternatives to each other, only one of them is counted."""
     cache = view.project.cache
     if namespace is None:
-        return cache.get(("without a namespace", view), lambda: _without_a_namespace(view))
-    namespaces = cache.get("workloads by namespace", lambda: _by_namespace(view.project))
+        return cache.get(("no namespace", view, workloads_of), lambda: _without_a_namespace(view, workloads_of(view)))
+    namespaces = cache.get(("by namespace", workloads_of), lambda: _by_namespace(view.project, workloads_of))
     return namespaces[namespace].tenants_for(view) if namespace in namespaces else Tenants([])
 
 
-def _without_a_namespace(view: BundleView) -> Tenants:
-    workloads = view.contents.workloads
+def _without_a_namespace(view: BundleView, workloads: Sequence[Workload]) -> Tenants:
     return Tenants([WorkloadInView(view, workload) for workload in workloads if workload.charged_namespace is None])
 
 
@@ -93,20 +100,10 @@ class _InNamespace(Numbered[WorkloadInView]):
         return self._count(view, visible)
 
     def _count(self, view: BundleView, visible: Subset) -> Tenants:
-        own = self.members(self._bundles.equal_to(view.bundle))
-        counted = {workload.identity: workload for _, workload in own}
-        counted_views = {view}
-        counted_folders = set(view.bundle.folders)
+        own = list(self.members(self._bundles.equal_to(view.bundle)))
         candidates = list(self.members(visible))
-        for other, workload in candidates:
-            if other not in counted_views:
-                is_alternative = not other.bundle.destination and not counted_folders.isdisjoint(other.bundle.folders)
-                if not is_alternative:
-                    counted_views.add(other)
-                    counted_folders.update(other.bundle.folders)
-            if other in counted_views:
-                counted.setdefault(workload.identity, workload)
-        return Tenants([item for item in candidates if counted.get(item.workload.identity) is item.workload])
+        counted = without_alternatives([*reversed(own), *candidates])
+        return Tenants([item for item in candidates if item in counted])
 
     @cached_property
     def _views_without_alternatives(self) -> set[BundleView]:
@@ -127,35 +124,63 @@ class _InNamespace(Numbered[WorkloadInView]):
         return views
 
 
-def _by_namespace(project: ProjectModel) -> dict[str | None, _InNamespace]:
+def without_alternatives(candidates: Iterable[WorkloadInView]) -> set[WorkloadInView]:
+    """Of the overlays of one base, and of the definitions of one workload, only the first is kept."""
+    kept = set()
+    kept_views = set()
+    kept_folders: set[str] = set()
+    first_definitions: dict[Hashable, Hashable] = {}
+    for candidate in candidates:
+        view, workload = candidate
+        if view not in kept_views:
+            if not view.bundle.destination and not kept_folders.isdisjoint(view.bundle.folders):
+                continue
+            kept_views.add(view)
+            kept_folders.update(view.bundle.folders)
+        # The objects of one bundle that have only a `generateName` are all created.
+        definition = workload.manifest if workload.manifest.name else view
+        if first_definitions.setdefault(_what_it_defines(workload), definition) is definition:
+            kept.add(candidate)
+    return kept
+
+
+def _what_it_defines(workload: Workload) -> Hashable:
+    """Two files with the same name and no namespace may well go to different namespaces."""
+    if workload.namespace:
+        return workload.identity
+    return workload.identity, as_written(workload.manifest.name_node.span).source.path
+
+
+def _by_namespace(project: ProjectModel, workloads_of: WorkloadsOf) -> dict[str | None, _InNamespace]:
     index: dict[str | None, list[WorkloadInView]] = {}
     for view in project.views:
-        for workload in view.contents.workloads:
+        for workload in workloads_of(view):
             index.setdefault(workload.charged_namespace, []).append(WorkloadInView(view, workload))
     return {namespace: _InNamespace(workloads) for namespace, workloads in index.items()}
 
 
-def charges_of(workloads: Iterable[WorkloadInView]) -> list[Charge]:
+def charges_of(workloads: Iterable[WorkloadInView], count_pods: Callable[[WorkloadInView], int]) -> list[Charge]:
     """A shared claim is charged to the first workload that names it."""
     charges = []
     shared_claims = set()
-    for view, workload in workloads:
+    for tenant in workloads:
+        view, workload = tenant
         for user in view.resolved_refs(workload, despite=Doubt.ANY):
             if user.claim.kind is ClaimKind.TEMPLATE:
-                charges.append(Charge(user, _claims_made_from_template(view, user)))
+                charges.append(Charge(user, _claims_made_from_template(view, user, count_pods(tenant))))
             elif user.claim.name not in shared_claims:
                 shared_claims.add(user.claim.name)
                 charges.append(Charge(user, copies=1))
     return charges
 
 
-def _claims_made_from_template(view: BundleView, user: ResolvedRef) -> int:
+def _claims_made_from_template(view: BundleView, user: ResolvedRef, pods: int) -> int:
     """A PodGroup is charged for the claims that its pods share."""
     workload = user.workload
     group = group_sharing(view, workload, user.ref)
     if group is workload:
         return 1
-    return 0 if group or is_in_unknown_group(view, workload) else workload.min_pods
+    return 0 if group or is_in_unknown_group(view, workload) else pods
 
 
 def count_devices(claim: Claim, is_counted: Callable[[RequestOption], bool]) -> int:

@@ -8,7 +8,7 @@ from dralint.analysis.legacy_limits import classes_serving
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt
 from dralint.kube import quantity
-from dralint.model.claims import MAX_DEVICES_PER_CLAIM
+from dralint.model.claims import IMPLICIT_RESOURCE_PREFIX, MAX_DEVICES_PER_CLAIM
 from dralint.model.inventory import as_manifest
 from dralint.model.links import ResolvedRef
 from dralint.model.view import BundleView
@@ -20,7 +20,7 @@ RULE = load_rule("quota-exceeded")
 
 _DEVICES_SUFFIX = ".deviceclass.resource.k8s.io/devices"
 _CLAIM_COUNT = "count/resourceclaims.resource.k8s.io"
-_IMPLICIT_RESOURCE_PREFIX = "requests.deviceclass.resource.kubernetes.io/"
+_IMPLICIT_RESOURCE_PREFIX = f"requests.{IMPLICIT_RESOURCE_PREFIX}"
 _CLAIMS_COUNT_AS_EXTENDED_RESOURCES_SINCE_MINOR = 35
 
 

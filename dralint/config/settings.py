@@ -87,6 +87,12 @@ class Config:
         return [file for path in paths for file in inventory_files(path, self.tree)]
 
     @property
+    def binding_policies(self) -> list[str]:
+        """The names of the policies that cannot be suppressed. They hold in nested projects too."""
+        policies = [policy for policy in self.policies if policy.get("suppressible").value is False]
+        return [policy.get("name").written for policy in policies]
+
+    @property
     def paths(self) -> list[str]:
         """Its own file, and every file and folder that it names."""
         return [*self.files, *self.inventory, *chart_paths(self.charts)]

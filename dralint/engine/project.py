@@ -20,8 +20,9 @@ from dralint.engine.loading import load_boundary, load_config
 from dralint.engine.options import Options
 from dralint.engine.paths import STDIN_PATH, folder_of
 from dralint.kube.release import Release
+from dralint.model.claims import IMPLICIT_RESOURCE_PREFIX
 from dralint.model.cluster import Cluster
-from dralint.model.contents import Contents, read_contents
+from dralint.model.contents import AUTOSCALER_GROUPS, Contents, read_contents
 from dralint.model.custom_resources import CustomResources
 from dralint.model.drivers import Drivers
 from dralint.model.project import ProjectModel
@@ -29,6 +30,7 @@ from dralint.source import git, listing, signals
 from dralint.source.boundary import hiding_text_in_errors
 from dralint.source.files import Files
 from dralint.source.gitignore import gitignore_matcher
+from dralint.source.nodes import YamlNode
 from dralint.source.prefilter import Prefilter
 from dralint.source.text import Source
 from dralint.source.tree import TrackedTree
@@ -115,6 +117,15 @@ class Project:
     def fails_on_skip(self) -> bool:
         return self.options.fail_on_skip or self.config.fail_on_skip
 
+    @property
+    def counts_devices(self) -> bool:
+        """Whether autoscalers matter, and legacy limits wherever they stand."""
+        return self.options.counts_devices or any(map(_looks_at_limits, self.config.policies))
+
+    @property
+    def has_binding_policies(self) -> bool:
+        return bool(self.config.binding_policies)
+
     def model(self) -> ProjectModel:
         """The model of the files as they are now."""
         self.options.progress("reading the files")
@@ -173,10 +184,11 @@ class Project:
         return discovery
 
     def _open_files(self, *, unlisted: Iterable[str] = ()) -> Files:
+        context_groups = list(self._custom_resources.operator_groups)
+        if self.counts_devices:
+            context_groups += AUTOSCALER_GROUPS.values()
         prefilter = Prefilter(
-            self._custom_resources.kinds_to_look_for(),
-            self._workload_words(),
-            context_groups=self._custom_resources.operator_groups,
+            self._custom_resources.kinds_to_look_for(), self._workload_words(), context_groups=context_groups
         )
         return Files(
             self._searched_paths,
@@ -192,10 +204,17 @@ class Project:
         words = self.drivers.legacy_name_prefixes()
         if self.options.all_workloads:
             return [*words, "containers"]
+        if self.counts_devices:
+            words.append(IMPLICIT_RESOURCE_PREFIX)
         for cluster in self.clusters.values():
             classes = cluster.inventory.classes.values()
             words += [device_class.extended_resource for device_class in classes if device_class.extended_resource]
         return words
+
+
+def _looks_at_limits(policy: YamlNode) -> bool:
+    forbids_them = any(item.value == "legacy-limits" for item in policy.get("forbid").items)
+    return forbids_them or policy.get("max-devices").present or policy.get("expression").present
 
 
 def _common_folder(paths: Sequence[str]) -> str:

@@ -85,6 +85,8 @@ class SkipList:
                 self._add(skip, view=None)
         self._add_unreadable_files()
         self._add_unreached_files()
+        if self._project.counts_devices:
+            self._add_unread_limits()
         return self._skips
 
     def _add(self, skip: Skip, view: BundleView | None) -> None:
@@ -124,6 +126,14 @@ class SkipList:
             place = None if path in explained else self._first_unreached(path)
             if place and not self._project.is_excluded(path) and not self._is_never_applied(path):
                 self._skips.append(self._unreached_text.explain(place.source, place.start))
+
+    def _add_unread_limits(self) -> None:
+        from dralint.engine.unread_limits import unread_limits
+
+        listed = {skip.path for skip in self._skips if skip.kind in _ABOUT_A_FILE}
+        for skip in unread_limits(self._project, self._scope, self._views):
+            if skip.path not in listed and not self._is_never_applied(skip.path):
+                self._add(skip, view=None)
 
     def _candidates(self) -> Iterator[str]:
         """The files of the run that could have DRA text."""

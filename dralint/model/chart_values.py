@@ -20,6 +20,7 @@ from dralint.model.containers import read_container
 from dralint.model.pod_admission import references_only
 from dralint.model.pod_specs import find_pod_specs_with_claims
 from dralint.model.post_renderers import read_post_renderers
+from dralint.model.scaling import most_replicas_in
 from dralint.model.workloads import KIND_BY_REFERENCE_FIELD, ClaimUse, PodLayout, Workload
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
@@ -29,6 +30,16 @@ from dralint.source.placeholders import UNKNOWN
 _KEYS_THAT_DEFINE_CLAIMS = ("deviceClassName", "resourceClaimTemplate", "resourceClaimTemplates")
 
 
+class UnrenderedValues(NamedTuple):
+    """The values of a release whose chart is not rendered."""
+
+    manifest: Manifest
+    """The object that declares the release, or else the values themselves."""
+    release: ChartRelease
+    roots: list[YamlNode]
+    """The merged values without the objects in them, and then what each post-renderer sets."""
+
+
 class ValuesContents(NamedTuple):
     """What the values of one release say about devices."""
 
@@ -36,6 +47,7 @@ class ValuesContents(NamedTuple):
     objects: list[Manifest]
     """The objects that the chart prints as they are. They have not been admitted yet."""
     class_mentions: list[ClassMention]
+    values: UnrenderedValues
 
 
 def read_values(result: AdmissionResult, release: ChartRelease) -> ValuesContents:
@@ -53,7 +65,7 @@ def read_values(result: AdmissionResult, release: ChartRelease) -> ValuesContent
     mentions = []
     for root in (values, *patches):
         mentions += mentions_of(holder, find_class_names(root), root)
-    return ValuesContents(workloads, objects, mentions)
+    return ValuesContents(workloads, objects, mentions, UnrenderedValues(holder, release, [values, *patches]))
 
 
 def release_of_values(holder: Manifest, values: YamlNode) -> ChartRelease:
@@ -136,11 +148,14 @@ def _may_create_claims(values: YamlNode) -> bool:
 
 def _references(manifest: Manifest, values: YamlNode) -> Iterator[Workload]:
     """A workload for each mapping that names a claim or a template."""
+    holders: dict[YamlNode, YamlNode] = {}
     for node in values.descendants():
+        for item in node.get("resourceClaims").items:
+            holders[item] = node
         if any(node.get(field).written for field in KIND_BY_REFERENCE_FIELD):
             workload = references_only(manifest, node, [node], PodLayout.CHART_VALUES)
             if workload.claim_refs:
-                yield workload
+                yield replace(workload, max_pods=most_replicas_in(holders.get(node, node)))
 
 
 def _with_unmatched_uses(workloads: list[Workload], values_and_patches: list[YamlNode]) -> list[Workload]:

@@ -17,6 +17,8 @@ from dralint.words import quote
 
 MAX_DEVICES_PER_CLAIM = 32
 """Kubernetes' AllocationResultsMaxSize."""
+IMPLICIT_RESOURCE_PREFIX = "deviceclass.resource.kubernetes.io/"
+"""With the name of a class after it, this is an extended resource that asks for the class's devices."""
 _SHARING_STRATEGIES = ("TimeSlicing", "MPS")
 
 

@@ -15,7 +15,7 @@ from dralint.bundles.helm.values import merge_values
 from dralint.doubt import Doubt
 from dralint.model import pod_specs
 from dralint.model.cache import Cache
-from dralint.model.chart_values import read_values, release_of_values
+from dralint.model.chart_values import UnrenderedValues, read_values, release_of_values
 from dralint.model.claim_reader import read_claim, read_class, read_selectors
 from dralint.model.claims import Claim, ClaimKind, DeviceClass, Selector
 from dralint.model.class_names import ClassMention, class_names_in_custom_resource, mentions_of
@@ -28,6 +28,7 @@ from dralint.model.custom_resources import (
     described_workloads,
 )
 from dralint.model.dropped_keys import DroppedKey, find_dropped_keys
+from dralint.model.scaling import KNATIVE_GROUP
 from dralint.model.workloads import Workload
 from dralint.problems import Problem, crash
 from dralint.source.manifest import Manifest
@@ -41,6 +42,8 @@ if TYPE_CHECKING:
 _CONTEXT_KINDS = ("Namespace", "ResourceQuota")
 _QUEUE_GROUPS = ("kueue.x-k8s.io", "scheduling.run.ai")
 _QUEUE_KINDS = ("ClusterQueue", "LocalQueue", "Cohort", "Queue")
+AUTOSCALER_GROUPS = {"HorizontalPodAutoscaler": "autoscaling", "ScaledObject": "keda.sh"}
+"""The API group of each kind that scales another object."""
 _KINDS_THAT_INSTALL = frozenset(["ConfigMap", "Configuration", "ClusterPolicy", "GPUCluster", "HelmChart"])
 _KINDS_WITHOUT_PODS = frozenset(["ConfigMap", "Secret", "Service", "Role", "ClusterRole", "CustomResourceDefinition"])
 _CLAIM_KINDS = {kind.value: kind for kind in ClaimKind}
@@ -88,7 +91,7 @@ class Contents(NamedTuple):
     class_mentions: list[ClassMention]
     workloads: list[Workload]
     others: dict[str, list[Manifest]]
-    """Namespaces, quotas, queues, slices and taint rules, by kind."""
+    """Namespaces, quotas, queues, autoscalers, slices and taint rules, by kind."""
     unknown_kinds: list[Manifest]
     """Objects of the DRA group whose kind is a placeholder."""
     selectors: list[OwnedSelector]
@@ -98,6 +101,7 @@ class Contents(NamedTuple):
     """The pods of those that have bases are added when the whole project is known."""
     unknown_objects: list[Manifest]
     """The custom resources that have no description."""
+    values: list[UnrenderedValues]
     installs: Sequence[Install] = ()
     """The drivers and queues that it installs."""
     bases: Sequence[Manifest] = ()
@@ -123,6 +127,7 @@ def read_contents(bundle: Bundle, cluster: Cluster, custom_resources: CustomReso
         admission_problems=[],
         operator_objects=[],
         unknown_objects=[],
+        values=[],
     )
     reader = _Reader(contents, custom_resources)
     for manifest in bundle.manifests:
@@ -213,9 +218,9 @@ class _Reader:
             contents.unknown_kinds.append(manifest)
         elif dra_kind is not None:
             _add_dra_object(contents, result, dra_kind)
-        elif manifest.kind in _CONTEXT_KINDS or (manifest.kind in _QUEUE_KINDS and manifest.group in _QUEUE_GROUPS):
+        elif _is_context(manifest):
             contents.others.setdefault(manifest.kind, []).append(manifest)
-        elif manifest.kind in _KINDS_WITHOUT_PODS:
+        elif manifest.kind in _KINDS_WITHOUT_PODS and manifest.group != KNATIVE_GROUP:
             return
         elif pod_specs.is_built_in_workload(manifest):
             contents.workloads.extend(pod_specs.read_built_in_workloads(result))
@@ -253,8 +258,15 @@ class _Reader:
         in_values = read_values(result, release)
         self._contents.workloads.extend(in_values.workloads)
         self._contents.class_mentions.extend(in_values.class_mentions)
+        self._contents.values.append(in_values.values)
         for manifest in in_values.objects:
             self.read_object(manifest)
+
+
+def _is_context(manifest: Manifest) -> bool:
+    if manifest.kind in _CONTEXT_KINDS or AUTOSCALER_GROUPS.get(manifest.kind) == manifest.group:
+        return True
+    return manifest.kind in _QUEUE_KINDS and manifest.group in _QUEUE_GROUPS
 
 
 def add_operator_output(contents: Contents, workloads: list[Workload], claims: list[Claim]) -> None:

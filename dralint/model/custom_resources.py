@@ -16,6 +16,7 @@ from dralint.model.claims import Claim, ClaimKind
 from dralint.model.containers import Container, ContainerClaim, read_container
 from dralint.model.pod_admission import admit_pod, references_only
 from dralint.model.pod_specs import Ancestor, count_pods
+from dralint.model.scaling import most_replicas_in
 from dralint.model.workloads import PodLayout, Workload
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode
@@ -131,7 +132,8 @@ def described_workloads(result: AdmissionResult, description: KindDescription) -
             workload = _read_pod(result, description, holder, part)
             if result.manifest.group == "scheduling.k8s.io":
                 pods.check_group_claims(result, holder.get("resourceClaims"))
-            yield replace(workload, part=part, pods=count_pods([Ancestor(counted_in, key="")]))
+            pod_count = count_pods([Ancestor(counted_in, key="")])
+            yield replace(workload, part=part, pods=pod_count, max_pods=most_replicas_in(counted_in))
 
 
 def described_values(manifest: Manifest, description: KindDescription) -> list[YamlNode]:

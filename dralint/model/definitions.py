@@ -51,7 +51,7 @@ class Namesakes(ClaimIndex):
 
 
 class OtherObjects(DefinitionIndex[Manifest]):
-    """The namespaces, the quotas, the queues of one kind, the slices or the taint rules."""
+    """The namespaces, the quotas, the queues or autoscalers of one kind, the slices or the taint rules."""
 
     def in_namespace(self, namespace: str | None) -> Subset:
         return self._by_namespace[namespace]
@@ -135,7 +135,7 @@ class Definitions:
         return self._indexes.get(("classes", name), lambda: DefinitionIndex(self.classes.get(name, [])))
 
     def others(self, kind: str) -> OtherObjects:
-        """The namespaces, quotas, queues, slices or taint rules."""
+        """The namespaces, quotas, queues, autoscalers, slices or taint rules."""
         return self._indexes.get(kind, lambda: OtherObjects(self._others[kind]))
 
     @cached_property

@@ -9,6 +9,7 @@ from dralint.admission.result import AdmissionResult
 from dralint.doubt import Doubt
 from dralint.model.containers import read_container
 from dralint.model.pod_admission import admit_pod, references_only
+from dralint.model.scaling import most_pods_of_resource
 from dralint.model.workloads import ListLocation, PodLayout, Workload
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode
@@ -104,7 +105,7 @@ def _search(result: AdmissionResult, node: YamlNode, ancestors: tuple[Ancestor, 
         doubt = workload.doubt
         if _is_only_an_override(workload):
             doubt |= Doubt.UNKNOWN_CONTAINERS
-        yield replace(workload, part=part, doubt=doubt)
+        yield replace(workload, part=part, doubt=doubt, max_pods=most_pods_of_resource(result.manifest, part))
     elif claim_items := node.get("resourceClaims").items:
         yield replace(references_only(result.manifest, node, claim_items, PodLayout.CUSTOM), part=part)
     else:

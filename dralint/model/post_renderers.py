@@ -29,5 +29,5 @@ def _as_part_of_object(operation: YamlNode) -> YamlNode:
     steps = operation.get("path").written.strip("/").split("/")
     for step in reversed(steps[-_MAX_STEPS:]):
         is_index = step == "-" or step.isdigit()
-        part = operation.with_value([part] if is_index else {step: part})
+        part = operation.with_value([part] if is_index else {step.replace("~1", "/"): part})
     return part

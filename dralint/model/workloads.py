@@ -82,6 +82,8 @@ class PodLayout(Enum):
     """In a custom resource's own way."""
     CHART_VALUES = auto()
     """In the values of a chart that dralint does not know. Only the claim references are recognised."""
+    LIMITS_ONLY = auto()
+    """Nothing is known of it but its legacy limits. Only policies and `dralint usage` see such a workload."""
 
 
 class WorkloadId(NamedTuple):
@@ -111,6 +113,8 @@ class Workload:
     """Which of the object's pod specs this is, if there are several."""
     pods: int | None = 1
     """None if the number is unknown, or if there is one pod on each node."""
+    max_pods: int | None = 0
+    """How far the object's own settings let the pods grow. 0 if they do not, and None if no bound is known."""
     per_node: bool = False
     suspended: bool = False
     runs_in_turn: bool = False

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dralint.analysis.counting.stray_limits import all_workloads
 from dralint.doubt import Doubt
 from dralint.model.claims import Claim, ClaimKind, RequestOption
 from dralint.model.view import BundleView
 from dralint.model.workloads import Workload
-from dralint.policies.device_caps import check_device_caps
 from dralint.policies.policy import Policy
 from dralint.policies.targets import claim_targets, matches_any, workload_target
 from dralint.problems import Problem
@@ -30,12 +30,11 @@ def check_builtin(policy: Policy, view: BundleView) -> Iterator[Problem]:
             for violation in _violations(policy, claim):
                 yield policy.problem(violation.span, claim.manifest, detail=violation.detail, help=violation.help)
 
-    for workload in view.workloads(despite=Doubt.ANY):
+    for workload in all_workloads(view):
         if policy.applies_to(workload_target(workload)):
             yield from _check_claim_kinds(policy, workload)
             yield from _check_claims_in_inventory(policy, view, workload)
             yield from _check_legacy_limits(policy, view, workload)
-            yield from check_device_caps(policy, view, workload)
 
 
 def _violations(policy: Policy, claim: Claim) -> Iterator[_Violation]:
@@ -93,5 +92,5 @@ def _check_legacy_limits(policy: Policy, view: BundleView, workload: Workload) -
                 limit.node.entry_span,
                 workload.manifest,
                 detail=f"the legacy limit {limit.resource} is not allowed",
-                help="dralint migrate turns it into a claim",
+                help="ask for a claim in its place; dralint migrate converts most limits",
             )

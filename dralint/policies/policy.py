@@ -1,7 +1,7 @@
 """One policy: its settings, its page, and the problems that it reports."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 from dralint.catalog import Effect, Rule, Severity
@@ -47,7 +47,16 @@ class Policy:
     def message(self) -> str:
         return self.node.get("message").written
 
-    def problem(self, span: Span, manifest: Manifest, *, detail: str = "", help: str = "") -> Problem:
+    def problem(
+        self,
+        span: Span,
+        manifest: Manifest,
+        *,
+        detail: str = "",
+        help: str = "",
+        related: Sequence[Related] = (),
+        sizes: Mapping[str, int] | None = None,
+    ) -> Problem:
         """The policy's own message comes before `detail`, and its own help replaces `help`."""
         return Problem(
             self.rule,
@@ -55,7 +64,8 @@ class Policy:
             ": ".join(part for part in (self.message, detail) if part),
             manifest=manifest,
             help=self.node.get("help").written or help,
-            related=(Related(self.node.get("name").span, "the policy"),),
+            related=(Related(self.node.get("name").span, "the policy"), *related),
+            sizes=sizes,
         )
 
     @cached_property

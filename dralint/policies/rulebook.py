@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from dralint.analysis.counting.demands import hides_requests
 from dralint.config.settings import Config
 from dralint.doubt import Doubt
-from dralint.model.links import Link
 from dralint.model.view import BundleView
 from dralint.policies.builtin import check_builtin
+from dralint.policies.device_caps import DeviceCaps
 from dralint.policies.expression import PolicyExpression
 from dralint.policies.policy import Policy
 from dralint.policies.targets import workload_target
@@ -23,10 +24,17 @@ class ActivePolicy:
     def __init__(self, policy: Policy, root: str) -> None:
         self._policy = policy
         self.rule = policy.rule
+        self._caps = DeviceCaps(policy) if policy.node.get("max-devices").present else None
         self.expression = PolicyExpression(policy, root) if policy.node.get("expression").present else None
 
     def check(self, view: BundleView) -> Iterator[Problem | Skip]:
+        for result in self._check(view):
+            yield result._replace(is_binding=not self.rule.suppressible) if isinstance(result, Skip) else result
+
+    def _check(self, view: BundleView) -> Iterator[Problem | Skip]:
         yield from check_builtin(self._policy, view)
+        if self._caps:
+            yield from self._caps.check(view)
         if self.expression:
             yield from self.expression.check(view)
         if any(self._policy.node.get(key).present for key in _SETTINGS_THAT_READ_CLAIMS):
@@ -36,17 +44,8 @@ class ActivePolicy:
         for workload in view.workloads(despite=Doubt.ANY):
             for link in view.links_of(workload):
                 target = link.ref.target
-                if target.present and _hides_requests(link) and self._policy.applies_to(workload_target(workload)):
+                if target.present and hides_requests(link) and self._policy.applies_to(workload_target(workload)):
                     yield skip_at(SkipKind.POLICY_CANNOT_SEE, target, name=quote(target.written))
-
-
-def _hides_requests(link: Link) -> bool:
-    """Whether the pod may get devices that the policy cannot count. What has a finding or a skip is left out."""
-    if link.is_broken:
-        return False
-    if link.claim is None:
-        return True
-    return link.claim.doubt.has_any(Doubt.UNKNOWN_REQUESTS) and not link.claim.doubt.has_any(Doubt.UNKNOWN_SPEC)
 
 
 class Rulebook:

@@ -41,6 +41,9 @@ custom-resources:
         count: >-
           (pod.spec.?scale.?enabled.orValue(false) ? pod.spec.scale.?hpa.?minReplicas : pod.spec.?replicas).orValue(1)
           * pod.spec.?multiNode.?parallelism.?pipeline.orValue(1)
+        max-count: >-
+          (pod.spec.?scale.?enabled.orValue(false) ? pod.spec.scale.hpa.maxReplicas : 0)
+          * pod.spec.?multiNode.?parallelism.?pipeline.orValue(1)
         labels: [pod.spec.labels]
     reports:
       - &shared-claim

@@ -10,6 +10,10 @@ custom-resources:
           object.spec.?replicas.orValue(1) * pod.spec.?replicas.orValue(1) *
           (object.spec.template.?podCliqueScalingGroups.orValue([])
             .filter(group, pod.name in group.cliqueNames).map(group, group.?replicas.orValue(1)) + [1])[0]
+        max-count: >-
+          object.spec.?replicas.orValue(1) * pod.spec.?autoScalingConfig.?maxReplicas.orValue(pod.spec.?replicas.orValue(1)) *
+          (object.spec.template.?podCliqueScalingGroups.orValue([]).filter(group, pod.name in group.cliqueNames)
+            .map(group, group.?scaleConfig.?maxReplicas.orValue(group.?replicas.orValue(1))) + [1])[0]
         labels: [pod.labels]
 
       # Grove makes claims of a shared template, and attaches them to every container. `count` counts those claims.
@@ -23,6 +27,10 @@ custom-resources:
           object.spec.?replicas.orValue(1) * (pod.scope != 'PerReplica' ? 1 :
             object.spec.template.podCliqueScalingGroups
               .filter(group, pod in group.?resourceSharing.orValue([])).map(group, group.?replicas.orValue(1)).min())
+        max-count: >-
+          object.spec.?replicas.orValue(1) * (pod.scope != 'PerReplica' ? 1 :
+            object.spec.template.podCliqueScalingGroups.filter(group, pod in group.?resourceSharing.orValue([]))
+              .map(group, group.?scaleConfig.?maxReplicas.orValue(0)).min())
       - each: object.spec.template.cliques.*.resourceSharing.*
         attaches: *shared
         count: >-
@@ -31,4 +39,12 @@ custom-resources:
             .map(clique, (pod.scope == 'PerReplica' ? clique.spec.?replicas.orValue(1) : 1) *
               (object.spec.template.?podCliqueScalingGroups.orValue([])
                 .filter(group, clique.name in group.cliqueNames).map(group, group.?replicas.orValue(1)) + [1])[0])
+            .min()
+        max-count: >-
+          object.spec.?replicas.orValue(1) * object.spec.template.cliques
+            .filter(clique, pod in clique.?resourceSharing.orValue([]))
+            .map(clique, (pod.scope != 'PerReplica' ? 1
+                : clique.spec.?autoScalingConfig.?maxReplicas.orValue(clique.spec.?replicas.orValue(1))) *
+              (object.spec.template.?podCliqueScalingGroups.orValue([]).filter(group, clique.name in group.cliqueNames)
+                .map(group, group.?scaleConfig.?maxReplicas.orValue(group.?replicas.orValue(1))) + [1])[0])
             .min()

@@ -37,6 +37,7 @@ custom-resources:
         attaches:
           - each: pod.hardware.gpu.resourceClaims.*
         count: pod.?autoscaling.?minReplicas.orValue(pod.?replicas.orValue(1))
+        max-count: "has(pod.autoscaling) ? pod.autoscaling.maxReplicas : 0"
         labels: [pod.podLabels]
 
   - kind: Model

@@ -14,6 +14,9 @@ custom-resources:
         count: >-
           pod.?suspend.orValue(false) ? 0 : pod.?numOfHosts.orValue(1) *
           [[pod.?replicas.orValue(0), pod.?minReplicas.orValue(0)].max(), pod.?maxReplicas.orValue(2147483647)].min()
+        max-count: >-
+          pod.?suspend.orValue(false) || !object.spec.?enableInTreeAutoscaling.orValue(false)
+            ? 0 : pod.?numOfHosts.orValue(1) * pod.maxReplicas
         labels: [pod.template.metadata.labels]
     reports:
       # A running worker finds its GPUs by itself. Only the autoscaler needs to be told.

@@ -41,6 +41,11 @@ custom-resources:
           - {from: *model, into: "containers[name=kserve-container]"}
         # A service that scales to zero still has to start one pod.
         count: &replicas "pod.?minReplicas.orValue(1) > 1 ? pod.minReplicas : 1"
+        # Without maxReplicas, Knative sets no bound. Which mode is the default depends on the cluster.
+        max-count: &most-replicas >-
+          pod.?maxReplicas.orValue(0) > 0 ? pod.maxReplicas :
+          object.metadata.?annotations[?'serving.kserve.io/deploymentMode'].orValue('') in ['Standard', 'RawDeployment']
+            ? 0 : dyn(null)
         labels: &labels [object.metadata.labels, pod.labels]
         name-label: serving.kserve.io/inferenceservice
       - name: canary
@@ -51,6 +56,7 @@ custom-resources:
           - from: pod
           - {from: pod.model, into: "containers[name=kserve-container]"}
         count: *replicas
+        max-count: *most-replicas
         labels: *labels
       - name: workerSpec
         each: object.spec.predictor.workerSpec
@@ -59,8 +65,14 @@ custom-resources:
           - from: pod
         count: "null" # KServe works it out from the parallelism and from the legacy limits.
         labels: *labels
-      - {name: transformer, each: object.spec.transformer, layers: [from: pod], count: *replicas, labels: *labels}
-      - {name: explainer, each: object.spec.explainer, layers: [from: pod], count: *replicas, labels: *labels}
+      - &transformer
+        name: transformer
+        each: object.spec.transformer
+        layers: [from: pod]
+        count: *replicas
+        max-count: *most-replicas
+        labels: *labels
+      - {<<: *transformer, name: explainer, each: object.spec.explainer}
     reports:
       - rule: double-request
         severity: warning
@@ -119,6 +131,7 @@ custom-resources:
               selectors:
                 - {from: "object.metadata.annotations['serving.kserve.io/exp-dra-cel-selector']", lines: true}
         count: &leaders pod.?scaling.?minReplicas.orValue(pod.?replicas.orValue(1))
+        max-count: &most-leaders "has(pod.scaling) ? pod.scaling.maxReplicas : 0"
         labels: &llm-labels [pod.labels]
       - name: worker
         each: object.spec
@@ -130,12 +143,18 @@ custom-resources:
           ((pod.?parallelism.?data.hasValue()
             ? pod.parallelism.data / pod.parallelism.?dataLocal.orValue(1)
             : pod.?parallelism.?pipeline.orValue(1)) - 1)
+        max-count: &most-workers >-
+          (has(pod.scaling) ? pod.scaling.maxReplicas : 0) *
+          ((pod.?parallelism.?data.hasValue()
+            ? pod.parallelism.data / pod.parallelism.?dataLocal.orValue(1)
+            : pod.?parallelism.?pipeline.orValue(1)) - 1)
         labels: *llm-labels
       - name: prefill
         each: object.spec.prefill
         layers: [*preset, from: pod.template]
         attaches: *annotations
         count: *leaders
+        max-count: *most-leaders
         labels: *llm-labels
       - name: prefill worker
         each: object.spec.prefill
@@ -143,6 +162,7 @@ custom-resources:
         layers: [*preset, from: pod.worker]
         attaches: *annotations
         count: *workers
+        max-count: *most-workers
         labels: *llm-labels
     reports:
       - rule: invalid-value

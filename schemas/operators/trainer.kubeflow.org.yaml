@@ -49,6 +49,7 @@ custom-resources:
           ? [1, object.spec.?trainer.?numNodes.orValue(object.spec.?mlPolicy.?numNodes.orValue(1))
               - (object.spec.?mlPolicy.?mpi.?runLauncherAsNode.orValue(false) ? 1 : 0)].max()
           : pod.?template.?spec.?parallelism.orValue(1)
+        max-count: "pod.name == 'node' ? object.spec.?mlPolicy.?torch.?elasticPolicy.?maxNodes.orValue(0) : 0"
         labels: [pod.template.spec.template.metadata.labels]
     reports:
       - rule: unattached-claim

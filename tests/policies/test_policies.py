@@ -1,14 +1,10 @@
 import pytest
 
 from tests.support import objects as o
+from tests.support.gpu_users import with_policy
 
 TWO = o.template(requests=[o.request(count=2)])
 LEGACY = o.workload(replicas=3, template=None, containers=[o.container(uses=(), limits={"nvidia.com/gpu": 1})])
-
-
-def with_policy(repo, *objects, config=None, **policy):
-    policy = {"name": "ours", **{key.strip("_").replace("_", "-"): value for key, value in policy.items()}}
-    return repo.write({".dralint.yaml": {"policies": [policy], **(config or {})}, "a.yaml": list(objects)})
 
 
 @pytest.mark.parametrize(

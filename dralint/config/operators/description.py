@@ -108,6 +108,8 @@ class PodSetDescription(NamedTuple):
     layers: list[Layer]
     attachments: list[Attachment]
     pod_count: Expr | None
+    max_pod_count: Expr | None
+    """How many pods its autoscaler may start."""
     labels: list[Path]
     name_label: str
     """A label that the operator sets to the object's name."""

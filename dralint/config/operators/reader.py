@@ -110,6 +110,7 @@ def _pod_set(node: YamlNode) -> PodSetDescription:
         layers=_layers(node.get("layers"), _IN_POD),
         attachments=[_attachment(item) for item in node.get("attaches").items],
         pod_count=read_expression(node.get("count"), _IN_POD),
+        max_pod_count=read_expression(node.get("max-count"), _IN_POD),
         labels=read_paths(node.get("labels"), _IN_POD),
         name_label=node.get("name-label").written,
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dralint.admission.result import AdmissionResult
 from dralint.bundles.helm.values import merge_values
+from dralint.cel.tree import Expr
 from dralint.config.operators.description import BaseReference, Operator, PodSetDescription
 from dralint.config.operators.syntax import EVERY
 from dralint.doubt import Doubt
@@ -136,11 +137,11 @@ class _PodMaker:
         labels = variables.select_all(description.labels)
         if description.name_label:
             labels.append(wrap({description.name_label: self._manifest.name}))
-        count = 1 if description.pod_count is None else variables.compute(description.pod_count)
         return replace(
             workload,
             part=_part_name(description, variables["pod"]),
-            pods=max(count, 0) if type(count) is int else None,
+            pods=_count(variables, description.pod_count, default=1),
+            max_pods=_count(variables, description.max_pod_count, default=0),
             labels=merge_values(labels),
             doubt=doubt,
             gap=next(iter(variables.gaps), None),
@@ -163,11 +164,17 @@ class _PodMaker:
             workload = replace(workload, namespace=None)  # Its pods run in the namespace of whatever uses it.
         if operator.makes_pods:
             return workload
-        workload = replace(workload, pods=0, doubt=workload.doubt | Doubt.PART_OF_POD)
+        workload = replace(workload, pods=0, max_pods=0, doubt=workload.doubt | Doubt.PART_OF_POD)
         if {ref.name for ref in workload.claim_refs} == {use.claim.name.written for use in workload.uses}:
             return workload
         gap = skip_at(SkipKind.NO_USER_IN_VIEW, self._manifest.name_node, name=self._manifest.title)
         return replace(workload, gap=workload.gap or gap)
+
+
+def _count(variables: Variables, expression: Expr | None, *, default: int) -> int | None:
+    """None if the expression gives no number."""
+    count = default if expression is None else variables.compute(expression)
+    return max(count, 0) if type(count) is int else None
 
 
 def _part_name(description: PodSetDescription, holder: YamlNode) -> str:

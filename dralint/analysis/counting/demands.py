@@ -1,0 +1,140 @@
+"""What workloads ask for at their largest, by claims and by limits, and what of that cannot be counted."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from dralint.analysis.counting.pod_counts import Uncounted, most_pods
+from dralint.analysis.device_counts import charges_of, count_devices
+from dralint.analysis.legacy_limits import classes_serving
+from dralint.doubt import Doubt
+from dralint.model.claims import IMPLICIT_RESOURCE_PREFIX, Claim, ClaimKind
+from dralint.model.containers import ExtendedResource
+from dralint.model.links import Link
+from dralint.model.view import BundleView, WorkloadInView
+from dralint.model.workloads import Workload
+from dralint.skips import Skip, SkipKind, skip_at
+from dralint.source.nodes import YamlNode
+from dralint.source.text import Span
+
+IsCounted = Callable[[str | None], bool]
+"""Tells from the name of a class whether its devices count."""
+
+
+class DeviceLimit(NamedTuple):
+    """A pod's total of one extended resource that stands for devices."""
+
+    limit: ExtendedResource
+    """That of the last container which asks for it."""
+    class_name: str | None
+    amount: int
+
+
+class Demand(NamedTuple):
+    """The devices that one claim reference or one limit takes."""
+
+    workload: Workload
+    span: Span
+    asked: Claim | DeviceLimit
+    copies: int
+
+    def devices_per_copy(self, is_counted: IsCounted) -> int:
+        if isinstance(self.asked, DeviceLimit):
+            return self.asked.amount if is_counted(self.asked.class_name) else 0
+        return count_devices(self.asked, lambda option: is_counted(option.class_name))
+
+    def devices(self, is_counted: IsCounted) -> int:
+        return self.devices_per_copy(is_counted) * self.copies
+
+
+def demands_of(workloads: Sequence[WorkloadInView]) -> list[Demand]:
+    """The claims first, and then the limits. A shared claim counts once, for the first workload that names it."""
+    charges = charges_of(workloads, lambda tenant: most_pods(*tenant).most)
+    demands = [Demand(user.workload, user.ref.target.span, user.claim, copies) for user, copies in charges]
+    for view, workload in workloads:
+        for asked in device_limits(view, workload):
+            demands.append(Demand(workload, asked.limit.node.entry_span, asked, most_pods(view, workload).most))
+    return demands
+
+
+def at_one_time(demands: list[Demand], is_counted: IsCounted) -> list[Demand]:
+    """Of the steps of each workflow, only the one with the most devices is kept."""
+    devices_by_step: dict[Workload, int] = {}
+    for demand in demands:
+        if demand.workload.runs_in_turn:
+            devices_by_step[demand.workload] = devices_by_step.get(demand.workload, 0) + demand.devices(is_counted)
+    largest: dict[Hashable, Workload] = {}
+    for step in sorted(devices_by_step, key=lambda step: -devices_by_step[step]):
+        largest.setdefault(whole_of(step), step)
+    return [demand for demand in demands if largest.get(whole_of(demand.workload), demand.workload) is demand.workload]
+
+
+def whole_of(workload: Workload) -> Hashable:
+    """Equal for the pod sets of one object. In a chart's values, each pod set becomes an object of its own."""
+    return workload if workload.release else workload.manifest
+
+
+def grouped_by_whole(workloads: Iterable[Workload]) -> list[list[Workload]]:
+    groups: dict[Hashable, list[Workload]] = {}
+    for workload in workloads:
+        groups.setdefault(whole_of(workload), []).append(workload)
+    return list(groups.values())
+
+
+def device_limits(view: BundleView, workload: Workload) -> list[DeviceLimit]:
+    """Legacy limits, and the limits that a class serves."""
+    found = []
+    last_limits = {limit.resource: limit for _, limit in workload.limits}
+    for resource, limit in last_limits.items():
+        if legacy := view.project.drivers.legacy(resource):
+            class_name = legacy.class_name
+        elif resource.startswith(IMPLICIT_RESOURCE_PREFIX):
+            class_name = resource.removeprefix(IMPLICIT_RESOURCE_PREFIX)
+        elif serving := classes_serving(view, resource):
+            class_name = min(serving)
+        else:
+            continue
+        found.append(DeviceLimit(limit, class_name, int(workload.requirements.resources.get(resource, 0))))
+    return found
+
+
+def first_request(view: BundleView, workload: Workload) -> YamlNode | None:
+    """Where a workload first asks for a device. None if it asks for none."""
+    if workload.claim_refs:
+        ref = workload.claim_refs[0]
+        return ref.target if ref.target.present else ref.node
+    return next((asked.limit.node for asked in device_limits(view, workload)), None)
+
+
+def hides_requests(link: Link) -> bool:
+    """Whether a claim that may exist asks for devices that are not known. What has a finding or a skip is left out."""
+    if link.is_broken:
+        return False
+    if link.claim is None:
+        return True
+    return link.claim.doubt.has_any(Doubt.UNKNOWN_REQUESTS) and not link.claim.doubt.has_any(Doubt.UNKNOWN_SPEC)
+
+
+def unknown_amounts(view: BundleView, workload: Workload, is_counted: IsCounted) -> Iterator[Skip]:
+    """Why one pod's limits may be higher than they are counted."""
+    counted = {asked.limit.resource for asked in device_limits(view, workload) if is_counted(asked.class_name)}
+    for _, limit in workload.limits:
+        if limit.amount is None and limit.resource in counted:
+            yield not_counted(workload, limit.node, Uncounted.UNKNOWN_AMOUNT)
+    if workload.gap and workload.pods != 0 and counted:
+        yield not_counted(workload, workload.manifest.name_node, Uncounted.INCOMPLETE_POD)
+
+
+def unknown_pods(view: BundleView, workload: Workload, is_counted: IsCounted) -> Iterator[Skip]:
+    """Why there may be more pods than are counted. That does not matter to pods which only share claims."""
+    gap = most_pods(view, workload).gap
+    if gap is None:
+        return
+    for demand in demands_of([WorkloadInView(view, workload)]):
+        is_shared = isinstance(demand.asked, Claim) and demand.asked.kind is ClaimKind.CLAIM
+        if not is_shared and demand.devices_per_copy(is_counted):
+            yield not_counted(workload, first_request(view, workload) or workload.spec, gap)
+            return
+
+
+def not_counted(workload: Workload, place: YamlNode, cause: Uncounted) -> Skip:
+    return skip_at(SkipKind.NOT_COUNTED, place, workload=workload.manifest.title, cause=str(cause))

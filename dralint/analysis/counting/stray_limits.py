@@ -1,0 +1,182 @@
+"""Finds the legacy limits that stand outside every pod that dralint knows: in any custom resource, and in values."""
+
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from dralint.doubt import Doubt
+from dralint.kube import quantity
+from dralint.lazy_regex import lazy_regex
+from dralint.model.chart_values import UnrenderedValues
+from dralint.model.containers import read_container
+from dralint.model.drivers import Drivers
+from dralint.model.project import ProjectModel
+from dralint.model.scaling import has_no_replicas, most_replicas_in
+from dralint.model.view import BundleView
+from dralint.model.workloads import PodLayout, Workload
+from dralint.source.manifest import Manifest
+from dralint.source.nodes import ABSENT, YamlNode
+from dralint.source.parser import parse_inline
+from dralint.source.text import SpanId
+
+_KEY_OF_AMOUNTS = lazy_regex(r"(?:limits?|requests?|guarantees|resources)$", re.IGNORECASE)
+_KEY_OF_CONTAINER_RESOURCES = lazy_regex(r"resources(?:PerNode)?$", re.IGNORECASE)
+_BOUND_FOR_MANY_PODS = lazy_regex(r"quota|queue|pool|provisioner|tenant|flavor|minResources|capacity", re.IGNORECASE)
+"""Below such a key, or in such a kind, an amount is a budget and not what a pod asks for."""
+
+
+def all_workloads(view: BundleView) -> Sequence[Workload]:
+    """The bundle's workloads, and one more for each place with stray limits."""
+    return view.project.cache.get(("all workloads", view), lambda: [*view.contents.workloads, *_Search(view).run()])
+
+
+class _Place(NamedTuple):
+    """A mapping, and the way to it."""
+
+    node: YamlNode
+    keys: tuple[str, ...] = ()
+    parents: tuple[YamlNode, ...] = ()
+    """The mapping that has each of the keys."""
+
+    def below(self, key: str, node: YamlNode) -> "_Place":
+        return _Place(node, (*self.keys, key), (*self.parents, self.node))
+
+    @property
+    def is_in_container_resources(self) -> bool:
+        """Whether it is the `limits` or the `requests` of something like `resources`."""
+        return len(self.keys) > 1 and bool(_KEY_OF_CONTAINER_RESOURCES.search(self.keys[-2]))
+
+    @property
+    def container(self) -> Hashable:
+        """Equal for `limits` and `requests` that stand side by side."""
+        is_list_item = self.parents[-1].get(self.keys[-1]) is not self.node
+        return self if is_list_item else (self.keys[:-1], self.parents)
+
+    @property
+    def settings(self) -> YamlNode:
+        """The mapping that has `resources`. By custom, the number of replicas stands there too."""
+        return self.parents[-2] if self.is_in_container_resources else self.parents[-1]
+
+
+class _Search:
+    """Looks through one bundle."""
+
+    def __init__(self, view: BundleView) -> None:
+        self._view = view
+        self._drivers = view.project.drivers
+        self._seen: set[SpanId] = set()
+        """The limits and requests of known pods."""
+        for pod in (*view.contents.workloads, *view.contents.pods_of_bases):
+            for container in pod.containers:
+                if container.limits:
+                    self._seen.update(node.entry_span.identity for node in container.resources.descendants())
+
+    def run(self) -> Iterator[Workload]:
+        contents = self._view.contents
+        for manifest in contents.unknown_objects:
+            yield from self._in_object(manifest)
+        for manifest in self._objects_without_further_pods():
+            for workload in self._in_object(manifest):
+                yield replace(workload, pods=0, max_pods=0)
+        for values in contents.values:
+            yield from self._in_values(values)
+
+    def _objects_without_further_pods(self) -> list[Manifest]:
+        """ConfigMaps, and objects with a description. A limit in them is a default, or is a part of a known pod."""
+        project = self._view.project
+        contents = self._view.contents
+        described = [item.manifest for item in contents.operator_objects]
+        described += [pod.manifest for pod in contents.workloads if pod.layout is PodLayout.CUSTOM]
+        with_values = project.cache.get("files with values", lambda: _files_with_values(project))
+        config_maps = [manifest for manifest in contents.manifests if manifest.kind == "ConfigMap"]
+        config_maps = [manifest for manifest in config_maps if manifest.node.source.path not in with_values]
+        searched = set(contents.unknown_objects)
+        return [manifest for manifest in dict.fromkeys(described + config_maps) if manifest not in searched]
+
+    def _in_object(self, manifest: Manifest) -> Iterator[Workload]:
+        if manifest.kind == "LimitRange":  # It gives its default to every container that sets no limit.
+            defaults = manifest.node.select("spec.limits.*.default")
+            yield from self._search(manifest, ABSENT.with_value({"limits": ABSENT.with_value(defaults)}))
+        else:
+            yield from self._search(manifest, manifest.node.without("metadata", "status"))
+
+    def _in_values(self, values: UnrenderedValues) -> Iterator[Workload]:
+        namespace = values.release.namespace.text or None
+        for root in values.roots:
+            for workload in self._search(values.manifest, root):
+                yield replace(workload, namespace=namespace, release=values.release)
+
+    def _search(self, manifest: Manifest, root: YamlNode) -> Iterator[Workload]:
+        places_by_container: dict[Hashable, list[_Place]] = {}
+        for place in _mappings(_Place(root)):
+            if place.keys and self._new_amounts(place) and not _is_budget(manifest, place):
+                places_by_container.setdefault(place.container, []).append(place)
+        for places in places_by_container.values():
+            amounts: dict[str, YamlNode] = {}
+            for place in sorted(places, key=lambda place: "limit" in place.keys[-1].lower()):  # A limit wins.
+                amounts |= self._new_amounts(place)
+            yield _workload(manifest, places[0], amounts)
+
+    def _new_amounts(self, place: _Place) -> dict[str, YamlNode]:
+        amounts = _amounts(place, self._drivers)
+        return {name: node for name, node in amounts.items() if node.entry_span.identity not in self._seen}
+
+
+def _files_with_values(project: ProjectModel) -> set[str]:
+    """A ConfigMap in such a file is read as a part of its release, where a later layer may replace the limit."""
+    all_values = [values for view in project.views for values in view.bundle.values]
+    return {document.source.path for values in all_values for document in values.embedded_in}
+
+
+def _mappings(start: _Place) -> Iterator[_Place]:
+    """All mappings that are not switched off, with those in YAML that is written inside a string."""
+    pending = [start]
+    while pending:
+        place = pending.pop()
+        node = place.node
+        if node.is_map and node.get("enabled").value is not False:
+            yield place
+            pending += [place.below(key, child) for key, child in reversed(node.fields.items())]
+        elif node.is_list:
+            pending += [place._replace(node=item) for item in reversed(node.items)]
+        elif "/" in node.written and ("limits" in node.written or "requests" in node.written):
+            roots = [root for root in parse_inline(node) or [] if root.is_map or root.is_list]
+            pending += [place._replace(node=root) for root in roots]
+
+
+def _amounts(place: _Place, drivers: Drivers) -> dict[str, YamlNode]:
+    """What a mapping asks for, by legacy name. Spark's operator has the name and the amount as two values."""
+    node = place.node
+    if node.get("quantity").present:
+        fields = {node.get("name").written: node.get("quantity")}
+    elif _KEY_OF_AMOUNTS.search(place.keys[-1]):
+        fields = node.fields
+    else:
+        return {}
+    return {name: amount for name, amount in fields.items() if drivers.legacy(name) and _may_be_positive(amount)}
+
+
+def _may_be_positive(amount: YamlNode) -> bool:
+    return amount.is_unknown or (quantity.from_value(amount.value) or 0) > 0
+
+
+def _is_budget(manifest: Manifest, place: _Place) -> bool:
+    if place.is_in_container_resources:
+        return False
+    return any(_BOUND_FOR_MANY_PODS.search(word) for word in (manifest.kind, *place.keys))
+
+
+def _workload(manifest: Manifest, place: _Place, amounts: dict[str, YamlNode]) -> Workload:
+    container = place.node.with_value({}).with_path(("resources", "limits"), place.node.with_value(amounts))
+    return Workload(
+        manifest=manifest,
+        namespace=manifest.namespace,
+        spec=place.node,
+        layout=PodLayout.LIMITS_ONLY,
+        claim_refs=[],
+        containers=[read_container(container)],
+        doubt=manifest.doubt | Doubt.UNKNOWN_CONTAINERS | Doubt.UNKNOWN_PLACEMENT,
+        pods=0 if has_no_replicas(place.settings) else None,
+        max_pods=most_replicas_in(place.settings),
+    )
