@@ -55,7 +55,7 @@ def check(
         render_charts=not no_helm,
         use_cache=not no_cache,
     )
-    jobs = run.prepare(named, options)
+    jobs = run.prepare(named, options, with_outer_policies=True)
     return run.lint(jobs)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -64,11 +65,12 @@ def test_the_baseline_hides_every_finding_and_has_no_entry_left_over(project):
 
 
 @pytest.mark.parametrize("exists_already", [False, True])
-def test_writing_the_baseline_gives_the_same_bytes(project, exists_already):
+def test_writing_the_baseline_gives_the_same_entries(project, exists_already):
     if exists_already:
         shutil.copy(RECORDED / "baseline.json", project.path)
     assert project.run("--write-baseline=baseline.json").code == 0
-    assert (project.path / "baseline.json").read_bytes() == (RECORDED / "baseline.json").read_bytes()
+    without_sizes = re.sub(r'"sizes": \{.*?\}, ', "", project.read("baseline.json"))
+    assert without_sizes == recorded_text("baseline.json").replace('"version": 1', '"version": 2')
 
 
 def test_sarif_fingerprints_are_the_same(project):

@@ -94,6 +94,7 @@ def _check_limit(view: BundleView, quota: Manifest, key: str, tenants: Tenants) 
                 manifest=user.workload.manifest,
                 help=f"ask for fewer, or raise the quota; allocationMode All counts as {MAX_DEVICES_PER_CLAIM}",
                 related=(Related(limit.entry_span, "the quota"),),
+                sizes={key: total},
             )
 
 

@@ -104,7 +104,9 @@ def check(
 
     changes: Changes = {}
     with terminal.progress() as progress:
-        jobs = run.prepare(inputs.paths_or_default, inputs.engine_options(progress), inputs.stdin_filename)
+        engine_options = inputs.engine_options(progress)
+        engine_options.names_baseline = bool(baseline or write_baseline)
+        jobs = run.prepare(inputs.paths_or_default, engine_options, inputs.stdin_filename, with_outer_policies=True)
         _refuse_links_that_leave([output_file, write_baseline], jobs)
         if diff:
             report, changes = _fix_in_memory(jobs, unsafe=unsafe_fixes, staged_only=fix_staged_only, is_preview=True)
@@ -150,20 +152,20 @@ def _fix_in_memory(
     jobs: list[LintJob], *, unsafe: bool, staged_only: bool, is_preview: bool = False
 ) -> tuple[Report, Changes]:
     """Returns the report and the changes. A preview reports on the files as they are, and not on the fixed ones."""
-    from dralint.engine.findings import Report
+    from dralint.engine import run
     from dralint.fixes import fixer
     from dralint.source import git
 
-    report = Report()
+    reports = []
     changes: Changes = {}
     for linter, scope in jobs:
         editable_files = git.staged(linter.project.root) if staged_only else None
         project_report, project_changes = fixer.fix(
             linter, scope, unsafe=unsafe, only=editable_files, is_preview=is_preview
         )
-        report.add(project_report)
+        reports.append(project_report)
         changes.update(project_changes)
-    return report, changes
+    return run.combine(jobs, reports), changes
 
 
 def _fix_on_disk(jobs: list[LintJob], *, unsafe: bool, staged_only: bool) -> Report:
@@ -184,7 +186,7 @@ def _apply_baseline(report: Report, jobs: list[LintJob], path: str, *, record_fi
     could_have_reported = partial(run.could_have_reported, jobs)
     if record_first:
         baseline.record(report, could_have_reported)
-    baseline.remove_known(report, could_have_reported)
+    baseline.remove_known([report], could_have_reported)
 
 
 def _show_diff(changes: Changes, report: Report, output: _Output) -> None:

@@ -22,7 +22,8 @@ def known_rules(config_file: str | None) -> dict[str, Rule]:
 
     settings = load_config(find_project_root(os.getcwd()), config_file)
     rules = [catalog.load_rule(name) for name in catalog.names()]
-    rules += [policy.rule for policy in Policy.all_of(settings, settings.folder)]
+    policies = [*Policy.binding_from_outside(settings), *Policy.all_of(settings, settings.folder)]
+    rules += [policy.rule for policy in policies]
     return {rule.name: rule for rule in rules}
 
 

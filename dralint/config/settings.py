@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -73,12 +73,16 @@ class Config:
     """The descriptions that have `pod-sets`, like those in schemas/operators/."""
     charts: list[Chart] = field(default_factory=list)
     policies: list[YamlNode] = field(default_factory=list)
+    baseline: str | None = None
+    """The path of a baseline. It need not exist until a run reads it."""
     require_reason: bool = False
     """Whether a suppression must give a reason."""
     fail_on_skip: bool = False
     render_charts: bool = True
     outside: list[str] = field(default_factory=list)
     """Those of `paths` that lead out of the configuration's repository. Their text is never shown."""
+    outer: list[Config] = field(default_factory=list)
+    """Those of the projects around this one that may have a baseline or a binding policy, the nearest first."""
 
     @cached_property
     def inventory(self) -> list[str]:
@@ -93,6 +97,10 @@ class Config:
         return [policy.get("name").written for policy in policies]
 
     @property
+    def outer_with_binding_policies(self) -> list[Config]:
+        return [config for config in self.outer if config.binding_policies]
+
+    @property
     def paths(self) -> list[str]:
         """Its own file, and every file and folder that it names."""
         return [*self.files, *self.inventory, *chart_paths(self.charts)]
@@ -102,8 +110,11 @@ def chart_paths(charts: Iterable[Chart]) -> list[str]:
     return [path for chart in charts for path in (chart.folder, *chart.values)]
 
 
-def load(path: str, tree: Tree = DISK) -> Config:
-    """Read a configuration file and the files that it includes. The first mistake raises a DralintError."""
+def load(path: str, tree: Tree = DISK, outer_policies: Sequence[str] = ()) -> Config:
+    """Read a configuration file and the files that it includes. The first mistake raises a DralintError.
+
+    `rules` may name one of the `outer_policies`, though that has no effect on it.
+    """
     root = read_validated(path, "configuration", "config", tree)
     config = Config(folder=os.path.dirname(path), files=[path], tree=tree)
     config.exclude = _strings(root.get("exclude"))
@@ -116,7 +127,10 @@ def load(path: str, tree: Tree = DISK) -> Config:
     _read_custom_resources(root.get("custom-resources"), config)
     config.charts = [_read_chart(node, config) for node in root.get("helm").items]
     config.policies = _read_policies(root, config)
-    config.severities = _read_severities(root.get("rules"), _rule_names(config.policies))
+    config.severities = _read_severities(root.get("rules"), [*_rule_names(config.policies), *outer_policies])
+    if baseline := root.get("baseline").written:
+        config.baseline = os.path.normpath(os.path.join(config.folder, baseline))
+        config.files.append(config.baseline)
     config.require_reason = root.at("suppressions", "require-reason").value is True
     config.fail_on_skip = root.get("fail-on-skip").value is True
     config.render_charts = root.get("render-charts").value is not False

@@ -4,11 +4,13 @@ import os
 from collections.abc import Iterable
 
 from dralint.config.settings import FILE_NAME
+from dralint.engine import run
 from dralint.engine.findings import Finding
 from dralint.engine.linter import Linter
 from dralint.engine.options import Options
 from dralint.engine.paths import find_project_root
 from dralint.engine.project import Project
+from dralint.engine.run import LintJob
 from dralint.engine.scope import Scope
 from dralint.errors import DralintError
 from dralint.source.listing import SUFFIXES, is_within
@@ -90,13 +92,20 @@ class Session:
 
     def _lint_project(self, root: str, paths: list[str]) -> None:
         try:
-            findings = self._load_linter(root).run(Scope(paths)).findings
+            findings = run.lint(self._jobs(root, paths)).findings
         except DralintError as error:
             findings = []
             for path in paths:
                 self.failures[path] = str(error)
         for path in paths:
             self.findings[path] = [finding for finding in findings if finding.problem.span.source.path == path]
+
+    def _jobs(self, root: str, paths: list[str]) -> list[LintJob]:
+        linter = self._load_linter(root)
+        jobs = [LintJob(linter, Scope(paths))]
+        for config in linter.project.config.outer_with_binding_policies:
+            jobs.append(LintJob(self._load_linter(config.folder), Scope(paths, is_for_binding_policies=True)))
+        return jobs
 
     def _load_linter(self, root: str) -> Linter:
         if root not in self._linter_by_root:
@@ -120,4 +129,6 @@ class Session:
     def _holds_settings(self, path: str) -> bool:
         if os.path.basename(path) == FILE_NAME:
             return True
-        return any(path in linter.project.settings_files for linter in self._linter_by_root.values())
+        projects = [linter.project for linter in self._linter_by_root.values()]
+        outer_files = [file for project in projects for config in project.config.outer for file in config.files]
+        return path in outer_files or any(path in project.settings_files for project in projects)

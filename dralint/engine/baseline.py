@@ -1,68 +1,129 @@
-"""A record of the findings that a project has already, so that only new ones fail."""
+"""A record of the findings that a project has already, so that only new or larger ones fail."""
 
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from dralint.catalog import Trait
 from dralint.config.reading import read_validated
+from dralint.config.settings import Config
 from dralint.engine.findings import BaselineEntry, Finding, Report
 from dralint.engine.paths import absolute_path
+from dralint.errors import DralintError
 from dralint.source.boundary import hiding_text_in_errors, link_that_leaves
 from dralint.source.tree import DISK, Tree
 from dralint.source.writing import write_file
-from dralint.words import printable
+from dralint.words import count, printable, shown_path
 
-_FORMAT_VERSION = 1
+_FIRST_VERSION = 1
+_VERSION_WITH_SIZES = 2
 
 CouldHaveReported = Callable[[str, str], bool]
 """Given an absolute path and a rule's name, whether this run would have seen such a finding."""
+
+_Sizes = tuple[tuple[str, int], ...]
+
+
+class _Record(NamedTuple):
+    """One recorded finding."""
+
+    entry: BaselineEntry
+    sizes: _Sizes
+    """Empty for a finding that cannot grow, and in a file of version 1."""
+
+    def outgrown_by(self, sizes: Mapping[str, int]) -> str | None:
+        """The name of the first size that is larger than recorded."""
+        recorded = dict(self.sizes)
+        if not recorded:
+            return None
+        return next((name for name, size in sizes.items() if size > recorded.get(name, 0)), None)
 
 
 class Baseline:
     """A baseline file. Its paths are relative to its own folder, and it holds no line numbers."""
 
-    def __init__(self, path: str, *, must_exist: bool = True, tops: Collection[str] = (), tree: Tree = DISK) -> None:
-        """`tops` are the top folders of the projects that were checked."""
-        self._is_outside = link_that_leaves(path, tops, tree) is not None
+    def __init__(
+        self,
+        path: str,
+        *,
+        must_exist: bool = True,
+        tops: Collection[str] = (),
+        tree: Tree = DISK,
+        is_outside: bool = False,
+    ) -> None:
+        """`tops` are the top folders of the projects that were checked. No text is shown of a file outside them."""
+        self._is_outside = is_outside or link_that_leaves(path, tops, tree) is not None
         self._path = absolute_path(path, tree)
         self._folder = os.path.dirname(self._path)
-        self._counts: Counter[BaselineEntry] = Counter()
+        self._records: Counter[_Record] = Counter()
         if must_exist or (os.path.isfile(path) and os.path.getsize(path)):
             with hiding_text_in_errors(lambda _path: self._is_outside):
                 self._read(tree)
 
-    def remove_known(self, report: Report, could_have_reported: CouldHaveReported) -> None:
-        """Take the recorded findings out of the report, and note the entries that match nothing any more."""
-        unmatched = Counter(self._counts)
-        new_findings = []
+    def remove_known(self, reports: Sequence[Report], could_have_reported: CouldHaveReported) -> None:
+        """Take the recorded findings out of the reports. The first is told of the entries that match nothing."""
+        unmatched: dict[BaselineEntry, list[_Record]] = {}
+        for record in sorted(self._records, key=lambda record: _total(record.sizes)):
+            unmatched.setdefault(record.entry, []).extend([record] * self._records[record])
+        for report in reports:
+            self._remove_from(report, unmatched)
+        left = [record.entry for records in unmatched.values() for record in records]
+        gone = sorted(entry for entry in left if self._was_checked(entry, could_have_reported))
+        reports[0].gone += map(_without_text, gone) if self._is_outside else gone
+
+    def _remove_from(self, report: Report, unmatched: dict[BaselineEntry, list[_Record]]) -> None:
+        """Each finding takes the smallest record that is large enough. One that has grown takes any that is left."""
+        others = []
+        without_sizes = 0
         for finding in report.findings:
-            entry = self._entry_for(finding)
-            if finding.has_outside_text and not unmatched[entry]:
-                entry = _without_text(entry)
-            if unmatched[entry] > 0 and not finding.has_trait(Trait.ALWAYS_REPORTED):
-                unmatched[entry] -= 1
-            else:
-                new_findings.append(finding)
-        report.baselined = len(report.findings) - len(new_findings)
-        report.findings = new_findings
-        report.gone = sorted(entry for entry in unmatched.elements() if self._was_checked(entry, could_have_reported))
-        if self._is_outside:
-            report.gone = [_without_text(entry) for entry in report.gone]
+            records = self._records_for(finding, unmatched)
+            record = next((record for record in records if not record.outgrown_by(finding.sizes)), None)
+            if record is None:
+                others.append(finding)
+                continue
+            records.remove(record)
+            without_sizes += bool(finding.sizes and not record.sizes)
+        report.baselined += len(report.findings) - len(others)
+        report.findings = []
+        for finding in others:
+            records = self._records_for(finding, unmatched)
+            report.findings.append(_as_grown(finding, records.pop()) if records else finding)
+        if without_sizes:
+            report.notices.append(
+                f"{shown_path(self._path)} has no size for {count(without_sizes, 'finding')}, so growth is hidden too; "
+                "write it again with --write-baseline"
+            )
+
+    def _records_for(self, finding: Finding, unmatched: dict[BaselineEntry, list[_Record]]) -> list[_Record]:
+        if finding.has_trait(Trait.ALWAYS_REPORTED):
+            return []
+        entry = self._entry_for(finding)
+        if finding.has_outside_text and not unmatched.get(entry):
+            entry = _without_text(entry)
+        return unmatched.get(entry, [])
 
     def record(self, report: Report, could_have_reported: CouldHaveReported) -> None:
         """Write the report's findings to the file. Entries that this run could not have seen are kept."""
-        counts: Counter[BaselineEntry] = Counter()
-        for finding in report.findings:
-            if not finding.has_trait(Trait.ALWAYS_REPORTED):
-                entry = self._entry_for(finding)
-                counts[_without_text(entry) if finding.has_outside_text else entry] += 1
-        for entry, count in self._counts.items():
-            if not self._was_checked(entry, could_have_reported):
-                counts[entry] = max(counts[entry], count)
-        self._counts = counts
-        write_file(self._path, self._text().encode())
+        records = [self._record_of(item) for item in report.findings if not item.has_trait(Trait.ALWAYS_REPORTED)]
+        seen = Counter(record.entry for record in records)
+        for record in self._records.elements():
+            if self._was_checked(record.entry, could_have_reported):
+                continue
+            if seen[record.entry]:
+                seen[record.entry] -= 1
+            else:
+                records.append(record)
+        self._records = Counter(records)
+        write_file(self._path, _text_of(self._records).encode())
+
+    def _record_of(self, finding: Finding) -> _Record:
+        entry = self._entry_for(finding)
+        return _Record(
+            _without_text(entry) if finding.has_outside_text else entry, tuple(sorted(finding.sizes.items()))
+        )
 
     def _entry_for(self, finding: Finding) -> BaselineEntry:
         path = finding.problem.span.source.path
@@ -83,15 +144,45 @@ class Baseline:
                 object=item.get("object").written,
                 text=item.get("text").written,
             )
-            self._counts[entry] += item.get("count").integer or 1
+            sizes = tuple(sorted((name, size.integer or 0) for name, size in item.get("sizes").fields.items()))
+            self._records[_Record(entry, sizes)] += item.get("count").integer or 1
 
-    def _text(self) -> str:
-        """JSON with one entry on each line, which keeps diffs and merges small."""
-        lines = []
-        for entry, count in sorted(self._counts.items()):
-            lines.append("    " + json.dumps({**entry._asdict(), "count": count}, ensure_ascii=False))
-        findings = "[\n" + ",\n".join(lines) + "\n  ]" if lines else "[]"
-        return f'{{\n  "version": {_FORMAT_VERSION},\n  "findings": {findings}\n}}\n'
+
+def configured_baselines(configs: Iterable[Config], top: str) -> dict[str, Baseline]:
+    """The baselines that the key `baseline` names, by path."""
+    baselines = {}
+    for config in configs:
+        if path := config.baseline:
+            tree = config.tree.for_option(path)
+            if not tree.exists(path):
+                shown = shown_path(path)
+                raise DralintError(f"the baseline {shown} does not exist; make it with --write-baseline {shown}")
+            baselines[path] = Baseline(path, tops=[top], tree=tree, is_outside=path in config.outside)
+    return baselines
+
+
+def _total(sizes: _Sizes) -> int:
+    return sum(size for _, size in sizes)
+
+
+def _as_grown(finding: Finding, record: _Record) -> Finding:
+    recorded = dict(record.sizes).get(record.outgrown_by(finding.sizes) or "")
+    growth = f"it has grown from the {recorded} in the baseline" if recorded else "it has grown since the baseline"
+    return replace(finding, message=f"{finding.message}; {growth}")
+
+
+def _text_of(records: Counter[_Record]) -> str:
+    """JSON with one entry on each line, which keeps diffs and merges small. Without sizes, it is of version 1."""
+    version = _FIRST_VERSION
+    lines = []
+    for record, number in sorted(records.items()):
+        fields = record.entry._asdict()
+        if record.sizes:
+            fields["sizes"] = dict(record.sizes)
+            version = _VERSION_WITH_SIZES
+        lines.append("    " + json.dumps({**fields, "count": number}, ensure_ascii=False))
+    findings = "[\n" + ",\n".join(lines) + "\n  ]" if lines else "[]"
+    return f'{{\n  "version": {version},\n  "findings": {findings}\n}}\n'
 
 
 def _without_text(entry: BaselineEntry) -> BaselineEntry:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -87,6 +87,8 @@ class Finding:
     """Those of its files that are outside the repository. A report gives their positions, without their lines."""
     has_outside_text: bool = field(default=False, compare=False, repr=False)
     """`text` and `identifying_object` may come from outside the repository, and must not be written anywhere."""
+    sizes: Mapping[str, int] = field(default_factory=dict, compare=False, repr=False)
+    """Those of its problem, for each overlay and cluster in which it shows."""
 
     @property
     def identifying_object(self) -> str:
@@ -189,12 +191,17 @@ class Report:
             self.releases = list(other.releases)
         elif other.objects:
             self.releases += [release for release in other.releases if release not in self.releases]
-        self.findings = sort_findings(self.findings + other.findings)
+        # A nested project may have a copy of a policy that reaches it from outside too.
+        known = {(finding.rule, finding.place, finding.message) for finding in self.findings}
+        new = [finding for finding in other.findings if (finding.rule, finding.place, finding.message) not in known]
+        self.findings = sort_findings(self.findings + new)
         self.skips += other.skips
         self.notices += [notice for notice in other.notices if notice not in self.notices]
         self.files += other.files
         self.objects += other.objects
         self.has_device_words |= other.has_device_words
         self.suppressed += other.suppressed
+        self.baselined += other.baselined
+        self.gone += other.gone
         self.fixed += other.fixed
         self.fails_on_skip |= other.fails_on_skip

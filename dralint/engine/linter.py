@@ -65,6 +65,13 @@ class _LintPass:
         """The rule, the path and the line of each problem in rendered text."""
 
     def report(self) -> Report:
+        report = self._full_report()
+        if not self._scope.is_for_binding_policies:
+            return report
+        # The nested project counts the files and the objects.
+        return Report(findings=report.findings, skips=report.skips, fails_on_skip=report.fails_on_skip)
+
+    def _full_report(self) -> Report:
         views = self._scope.views_in(self._model)
         tentative_views = self._scope.tentative_views_in(self._model)
         skip_list = SkipList(self._project, self._model, self._scope, [*views, *tentative_views])
@@ -135,7 +142,10 @@ class _LintPass:
 
     def _is_reported(self, problem: Problem, bundle: Bundle) -> bool:
         path = problem.span.source.path
-        if self._project.is_excluded(path) or self._project.is_excluded(bundle.path):
+        is_binding = not problem.rule.suppressible
+        if self._scope.is_for_binding_policies and not is_binding:
+            return False
+        if any(self._project.is_excluded(place, is_binding=is_binding) for place in (path, bundle.path)):
             return False
         if not self._is_in_chosen_cluster(bundle):
             return False
@@ -192,6 +202,7 @@ class _LintPass:
             clusters=merged.clusters,
             problem=problem,
             placements=merged.origin.placements,
+            sizes=merged.sizes,
             is_in_values_file=is_values_file(self._project.files, problem.span.source.path),
         )
         return finding_to_show(finding, merged.bundles, self._project.boundary)

@@ -17,7 +17,7 @@ from dralint.source.filled import FilledValue
 from dralint.source.origin import Origin, PlacedBy, as_written, origin_of
 from dralint.source.string_positions import span_inside
 from dralint.source.text import Span, SpanId
-from dralint.words import join_words, quote
+from dralint.words import join_words, printable, quote
 
 _WORD_OR_SIGN = lazy_regex(r"[^\W_]+|.", re.DOTALL)
 
@@ -34,21 +34,25 @@ class MergedProblem:
 
     def __init__(self, problem: Problem, origin: Origin) -> None:
         self.problem = problem
-        """The most severe form that the mistake takes."""
+        """The most severe form that the mistake takes, and of those the largest."""
         self.origin = origin
         self.bundles: dict[Bundle, _FixId | None] = {}
         """Each bundle, with the fix that would be right for it."""
         self.objects: set[SpanId] = set()
         """The objects in which it shows."""
+        self.sizes: dict[str, int] = {}
 
     @classmethod
     def outside_bundles(cls, problem: Problem) -> MergedProblem:
         return cls(problem, origin_of(problem.span))
 
     def add(self, problem: Problem, origin: Origin, bundle: Bundle) -> None:
-        if problem.own_severity.rank > self.problem.own_severity.rank:
+        if _gravity(problem) > _gravity(self.problem):
             self.problem = problem
             self.origin = origin
+        for name, size in (problem.sizes or {}).items():
+            key = printable(", ".join(filter(None, (name, bundle.label, bundle.cluster_name))))
+            self.sizes[key] = max(size, self.sizes.get(key, 0))
         fix = _fix_id(problem.fix) if problem.fix else None
         self.bundles[bundle] = fix if self.bundles.get(bundle, fix) == fix else None
         if problem.manifest:
@@ -91,6 +95,10 @@ class MergedProblem:
             if not all(bundle in self.bundles for bundle in users):
                 return False
         return True
+
+
+def _gravity(problem: Problem) -> tuple[int, ...]:
+    return problem.own_severity.rank, *(problem.sizes or {}).values()
 
 
 def _fix_id(fix: Fix) -> _FixId:

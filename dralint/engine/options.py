@@ -31,6 +31,8 @@ class Options:
     use_cache: bool = True
     """Whether rendered charts are read from, and written to, the user's cache folder."""
     fail_on_skip: bool = False
+    names_baseline: bool = False
+    """The command line names a baseline, which takes the place of those in the configuration."""
     all_workloads: bool = False
     """Read the workloads that ask for no device too, since they take up room on a node."""
     counts_devices: bool = False

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from dralint.bundles.bundle import Bundle
 from dralint.bundles.cluster_assignment import ClusterAssignment
@@ -35,6 +36,9 @@ from dralint.source.prefilter import Prefilter
 from dralint.source.text import Source
 from dralint.source.tree import TrackedTree
 
+if TYPE_CHECKING:
+    from dralint.engine.baseline import Baseline
+
 
 class Project:
     """The files that one configuration governs."""
@@ -53,10 +57,12 @@ class Project:
         self.stdin: bytes | None = None
         """Manifests from standard input, which are checked as a part of this project."""
 
+        self._replaced_by_stdin: dict[str, bytes] = {}
         self._custom_resources = CustomResources(self.config.custom_resources, self.config.operators)
         self._helm = HelmRunner(use_cache=options.use_cache, progress=options.progress)
         self._matches_exclude = gitignore_matcher(self.pattern_root, self.config.exclude)
         self._matches_include = gitignore_matcher(self.pattern_root, self.config.include)
+        self._named_paths = paths
         self._named_files = {path for path in paths if not options.tree.is_folder(path)}
         self._cluster_map = ClusterMap(self.config.clusters, self.pattern_root)
         self._assignment = ClusterAssignment(
@@ -74,6 +80,16 @@ class Project:
         if options.tracked_only and not options.tree.is_staged:
             self._tree = TrackedTree(self.root)
         self.files = self._open_files()
+
+    def replace_with_stdin(self, path: str, data: bytes) -> None:
+        self._replaced_by_stdin[path] = data
+        self.files.replace(path, data)
+
+    def take_piped_input_of(self, other: Project) -> None:
+        if other.stdin is not None:
+            self.stdin = other.stdin
+        for path, data in other._replaced_by_stdin.items():
+            self.replace_with_stdin(path, data)
 
     @property
     def cluster(self) -> Cluster:
@@ -95,14 +111,27 @@ class Project:
         return self.files.memo.get("nested projects", self._find_nested_projects)
 
     def _find_nested_projects(self) -> list[str]:
+        return sorted(Folders(self._folders_with_configuration()).outermost)
+
+    def _folders_with_configuration(self) -> set[str]:
         suffix = os.sep + settings.FILE_NAME
         config_files = [path for path in self.files.paths() if path.endswith(suffix)]
-        folders = {os.path.dirname(path) for path in config_files if not self._matches_exclude(path)}
-        return sorted(Folders(folders - {self.root}).outermost)
+        return {os.path.dirname(path) for path in config_files if not self._matches_exclude(path)} - {self.root}
 
-    def is_excluded(self, path: str) -> bool:
-        """Whether a file is only context, and gets no findings."""
-        return self._matches_exclude(path) or self._is_in_nested_project(path)
+    @cached_property
+    def _charts_of_nested_projects(self) -> list[settings.Chart]:
+        """The releases that they list under `helm`, which the binding policies have to see too."""
+        if not self.has_binding_policies or self.options.config:
+            return []
+        charts = []
+        for folder in sorted(self._folders_with_configuration()):
+            if any(listing.is_within(folder, path) or listing.is_within(path, folder) for path in self._named_paths):
+                charts += load_config(folder, None, self.options.tree).charts
+        return [chart for chart in charts if all(map(self.boundary.may_quote, settings.chart_paths([chart])))]
+
+    def is_excluded(self, path: str, *, is_binding: bool = False) -> bool:
+        """Whether a file is only context, and gets no findings. A binding policy reaches nested projects too."""
+        return self._matches_exclude(path) or (not is_binding and self._is_in_nested_project(path))
 
     def _is_in_nested_project(self, path: str) -> bool:
         if not self.nested_projects:
@@ -125,6 +154,16 @@ class Project:
     @property
     def has_binding_policies(self) -> bool:
         return bool(self.config.binding_policies)
+
+    @cached_property
+    def baselines(self) -> dict[str, Baseline]:
+        """Those that its own configuration and the outer ones name, by path and from the inside out."""
+        configs = [config for config in (self.config, *self.config.outer) if config.baseline]
+        if not configs or self.options.names_baseline:
+            return {}
+        from dralint.engine.baseline import configured_baselines
+
+        return configured_baselines(configs, self.boundary.top)
 
     def model(self) -> ProjectModel:
         """The model of the files as they are now."""
@@ -168,7 +207,7 @@ class Project:
             files,
             root=self.root,
             boundary=self._boundary,
-            charts=[*self.config.charts, *self.options.charts],
+            charts=[*self.config.charts, *self.options.charts, *self._charts_of_nested_projects],
             release_for=self._kubernetes_release_for,
             clusters=self._cluster_map,
             helm=self._helm,

@@ -4,10 +4,8 @@ from dralint import catalog, checks
 from dralint.catalog import RequiredOption, Rule, Severity, Trait
 from dralint.checks import Check
 from dralint.engine.project import Project
-from dralint.errors import DralintError
 from dralint.model.cluster import Cluster
 from dralint.problems import Problem
-from dralint.words import quote, suggest
 
 _OFF = "off"
 
@@ -25,10 +23,10 @@ class RuleSet:
         self._policy_checks: list[Check] = []
         if project.config.policies:
             self._add_policies()
-        for name in (*self._options.select, *self._options.ignore):
-            if name not in self.by_name:
-                help = suggest(name, self.by_name, "dralint explain lists them")
-                raise DralintError(f"there is no rule {quote(name)}; {help}")
+        self._outer_names: set[str] = set()
+        """The policies of outer projects. They can be named here, but it is those projects that run them."""
+        if project.config.outer:
+            self._add_outer_policies()
 
     def _add_policies(self) -> None:
         from dralint.policies.rulebook import Rulebook  # Most projects have none, and need not wait for this.
@@ -37,6 +35,13 @@ class RuleSet:
         self.by_name |= {rule.name: rule for rule in rulebook.rules}
         self._policy_checks = [Check(policy.rule, policy.check) for policy in rulebook.active]
         self.policy_errors = rulebook.errors
+
+    def _add_outer_policies(self) -> None:
+        from dralint.policies.policy import Policy
+
+        outer = {policy.name: policy.rule for policy in Policy.binding_from_outside(self._project.config)}
+        self._outer_names = outer.keys() - self.by_name.keys()
+        self.by_name = outer | self.by_name
 
     def checks_for(self, cluster: Cluster) -> list[Check]:
         hardware_checks = checks.hardware_checks() if cluster.has_inventory_or_hardware else []
@@ -54,6 +59,8 @@ class RuleSet:
     def could_fire(self, rule: Rule) -> bool:
         """False if the rule's silence in this run shows nothing."""
         if self._options.cluster:  # The finding may show in another cluster.
+            return False
+        if rule.name in self._outer_names:
             return False
         has_inventory = any(cluster.has_inventory_or_hardware for cluster in self._project.clusters.values())
         if rule.needs is RequiredOption.INVENTORY and not has_inventory:

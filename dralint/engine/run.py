@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from dralint.config.reading import STDIN, read_bytes
@@ -14,6 +15,7 @@ from dralint.engine.project import Project
 from dralint.engine.scope import Scope
 from dralint.errors import DralintError
 from dralint.source.listing import is_within
+from dralint.words import quote, suggest
 
 
 class LintJob(NamedTuple):
@@ -30,8 +32,13 @@ class _ProjectPaths(NamedTuple):
     paths: list[str]
 
 
-def prepare(paths: Sequence[str], options: Options, stdin_filename: str | None = None) -> list[LintJob]:
-    """`-` is standard input, which stands in for the file `stdin_filename` if one is given."""
+def prepare(
+    paths: Sequence[str], options: Options, stdin_filename: str | None = None, *, with_outer_policies: bool = False
+) -> list[LintJob]:
+    """`-` is standard input, which stands in for the file `stdin_filename` if one is given.
+
+    `with_outer_policies` adds a job for each project whose binding policies reach a path from outside.
+    """
     on_disk = [path for path in paths if path != STDIN]
     named = readable_paths([*on_disk, *(chart.folder for chart in options.charts)], options.tree)
     if STDIN not in paths:
@@ -41,7 +48,36 @@ def prepare(paths: Sequence[str], options: Options, stdin_filename: str | None =
     else:
         groups = _group_with_stdin(named, options, stdin_filename)
     check_cluster_name(options.cluster, [project.config for project, _ in groups])
-    return [LintJob(Linter(project), Scope(project_paths, options.tree)) for project, project_paths in groups]
+    jobs = [LintJob(Linter(project), Scope(project_paths, options.tree)) for project, project_paths in groups]
+    _check_rule_names(options, jobs)
+    return jobs + _outer_jobs(jobs, options) if with_outer_policies else jobs
+
+
+def _check_rule_names(options: Options, jobs: Sequence[LintJob]) -> None:
+    """A policy needs to exist in only one of the projects."""
+    known = {name for job in jobs for name in job.linter.rules.by_name}
+    for name in (*options.select, *options.ignore):
+        if name not in known:
+            raise DralintError(f"there is no rule {quote(name)}; {suggest(name, known, 'dralint explain lists them')}")
+
+
+def _outer_jobs(jobs: Sequence[LintJob], options: Options) -> list[LintJob]:
+    """An outer project reads the paths by its own configuration, so nothing in a nested one can hide them."""
+    scopes = {job.linter.project.root: job.scope for job in jobs}
+    inner_by_root: dict[str, list[LintJob]] = {}
+    for job in jobs:
+        for config in job.linter.project.config.outer_with_binding_policies:
+            if job.linter.project.root not in scopes.get(config.folder, ()):
+                inner_by_root.setdefault(config.folder, []).append(job)
+
+    outer_jobs = []
+    for root, inner_jobs in inner_by_root.items():
+        paths = [path for job in inner_jobs for path in job.scope.paths]
+        project = Project(root, [path for path in paths if path != STDIN_PATH], options)
+        for job in inner_jobs:
+            project.take_piped_input_of(job.linter.project)
+        outer_jobs.append(LintJob(Linter(project), Scope(paths, options.tree, is_for_binding_policies=True)))
+    return outer_jobs
 
 
 def _group_with_stdin(paths: list[str], options: Options, stdin_filename: str | None) -> list[_ProjectPaths]:
@@ -57,7 +93,7 @@ def _group_with_stdin(paths: list[str], options: Options, stdin_filename: str | 
     groups = _group_by_project([*paths, replaced_file], options)
     for project, project_paths in groups:
         if replaced_file in project_paths:
-            project.files.replace(replaced_file, data)
+            project.replace_with_stdin(replaced_file, data)
     return groups
 
 
@@ -83,18 +119,29 @@ def _group_by_project(paths: Sequence[str], options: Options) -> list[_ProjectPa
 
 
 def lint(jobs: Sequence[LintJob]) -> Report:
-    report = Report()
-    for linter, scope in jobs:
-        report.add(linter.run(scope))
-    return report
+    return combine(jobs, [linter.run(scope) for linter, scope in jobs])
+
+
+def combine(jobs: Sequence[LintJob], reports: Sequence[Report]) -> Report:
+    """One report of all jobs, without what the configurations' baselines record.
+
+    A baseline holds for its own project and for those inside it, so a nested one cannot hide an outer policy.
+    """
+    baselines = {path: baseline for job in jobs for path, baseline in job.linter.project.baselines.items()}
+    for path, baseline in baselines.items():
+        covered = [index for index, job in enumerate(jobs) if path in job.linter.project.baselines]
+        covered_jobs = [jobs[index] for index in covered]
+        baseline.remove_known([reports[index] for index in covered], partial(could_have_reported, covered_jobs))
+    total = Report()
+    for report in reports:
+        total.add(report)
+    return total
 
 
 def could_have_reported(jobs: Sequence[LintJob], path: str, rule_name: str) -> bool:
     """Whether the run would have seen a finding of this rule in this file. A rule that is gone has none."""
-    for linter, scope in jobs:
-        if path not in scope:
-            continue
-        rule = linter.rules.by_name.get(rule_name)
-        if rule is None or (linter.rules.is_reported(rule) and linter.rules.could_fire(rule)):
-            return True
-    return False
+    rule_sets = [linter.rules for linter, scope in jobs if path in scope]
+    with_the_rule = [(rules, rules.by_name[rule_name]) for rules in rule_sets if rule_name in rules.by_name]
+    if not with_the_rule:
+        return bool(rule_sets)
+    return any(rules.is_reported(rule) and rules.could_fire(rule) for rules, rule in with_the_rule)

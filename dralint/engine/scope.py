@@ -14,8 +14,10 @@ from dralint.source.tree import DISK, Tree
 class Scope:
     """The files and folders that were named. The rest of the project is only context."""
 
-    def __init__(self, paths: Iterable[str], tree: Tree = DISK) -> None:
+    def __init__(self, paths: Iterable[str], tree: Tree = DISK, *, is_for_binding_policies: bool = False) -> None:
         self.paths = set(paths)
+        self.is_for_binding_policies = is_for_binding_policies
+        """The paths are those of a nested project, so only the policies that cannot be suppressed are reported."""
         self._folders = Folders(path for path in self.paths if tree.is_folder(path))
 
     def __contains__(self, path: str) -> bool:

@@ -84,13 +84,16 @@ class SkipList:
             if skip.path in self._scope:
                 self._add(skip, view=None)
         self._add_unreadable_files()
-        self._add_unreached_files()
+        if not self._scope.is_for_binding_policies:
+            self._add_unreached_files()
         if self._project.counts_devices:
             self._add_unread_limits()
         return self._skips
 
     def _add(self, skip: Skip, view: BundleView | None) -> None:
-        if not self._project.is_excluded(skip.path) and self._is_about_devices(skip, view):
+        if self._scope.is_for_binding_policies and not skip.is_binding:
+            return
+        if not self._project.is_excluded(skip.path, is_binding=skip.is_binding) and self._is_about_devices(skip, view):
             self._skips.append(skip)
 
     def _is_about_devices(self, skip: Skip, view: BundleView | None) -> bool:

@@ -35,6 +35,12 @@ class Policy:
     def all_of(cls, config: Config, root: str) -> list["Policy"]:
         return [cls(node, root, may_quote=node.source.path not in config.outside) for node in config.policies]
 
+    @classmethod
+    def binding_from_outside(cls, config: Config) -> list["Policy"]:
+        """The policies of the projects around this one that cannot be suppressed."""
+        policies = [policy for outer in config.outer for policy in cls.all_of(outer, outer.folder)]
+        return [policy for policy in policies if not policy.rule.suppressible]
+
     def applies_to(self, target: PolicyTarget) -> bool:
         is_exempt = not self._except.is_empty and self._except.matches(target)
         return self._match.matches(target) and not is_exempt

@@ -33,6 +33,7 @@ def check(view: BundleView) -> Iterator[Problem]:
             help=_help(view, pending),
             manifest=pending.workload.manifest,
             severity=missing_hardware_severity(view, is_certain=not is_temporary),
+            sizes={"pods": pending.workload.min_pods},
         )
     for pending in pending_beside_their_siblings(view):
         yield Problem(
