@@ -72,13 +72,19 @@ def test_the_readme_shows_the_hardware_of_its_tour():
 @pytest.mark.parametrize("block", blocks("yaml", "docs/policies.md"))
 def test_each_policy_example_passes_the_modest_and_stops_the_greedy(repo, block):
     h100 = "device.attributes['gpu.nvidia.com'].productName.contains('H100')"
+    block += "hardware: [{nodes: 1, devices: 64, class: gpu.nvidia.com, attributes: {productName: H100}}]\n"
+    repo.write({"web.yaml": o.thing("v1", "Namespace", "web", labels={"stage": "production"})})
     modest = [
         o.template(requests=[o.request(selector=h100)]),
         o.workload(namespace="web", replicas=2, labels={"tier": "production"}),
     ]
     assert repo.write({".dralint.yaml": block, "apps/a.yaml": modest}).rules() == []
     requests = [o.request(selector=h100, count=5), o.request("more", "gpu.amd.com", allocationMode="All")]
-    greedy = [o.claim(requests=requests), o.workload(namespace="web", claim="team-gpu", labels={"tier": "production"})]
+    mps = {"apiVersion": "resource.nvidia.com/v1beta1", "kind": "GpuConfig", "sharing": {"strategy": "MPS"}}
+    greedy = [
+        o.claim(requests=requests, config=[{"opaque": {"driver": o.NVIDIA, "parameters": mps}}]),
+        o.workload(namespace="web", claim="team-gpu", labels={"tier": "production"}),
+    ]
     assert set(repo.write({"apps/a.yaml": greedy}).rules()) == {
         policy["name"] for policy in o.load(block)[0]["policies"]
     }

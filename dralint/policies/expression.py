@@ -3,22 +3,30 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dralint.analysis.counting.demands import (
+    device_limits,
+    every_class,
+    grouped_by_whole,
+    unknown_amounts,
+    unknown_pods,
+)
+from dralint.analysis.counting.stray_limits import all_workloads
 from dralint.catalog import load_rule
 from dralint.cel import syntax
 from dralint.cel.checker import Environment, check
-from dralint.cel.errors import CelError, Undecided
+from dralint.cel.errors import CelError, ErrorCode, Undecided
 from dralint.cel.evaluator import evaluate, not_boolean
-from dralint.cel.tree import Expr, extent
+from dralint.cel.tree import Expr, Select, extent
 from dralint.cel.types import BOOL, DYN, Type, parse_type
-from dralint.doubt import Doubt
 from dralint.enums import TextEnum
 from dralint.kube.json_data import Json
 from dralint.model.view import BundleView
 from dralint.model.workloads import Workload
-from dralint.policies.cel_view import FIELDS, workload_value
+from dralint.policies.cel_view import FIELDS, WHY_UNKNOWN, ProjectFacts, workload_value
 from dralint.policies.policy import Policy
 from dralint.policies.targets import workload_target
 from dralint.problems import Problem, Related
+from dralint.skips import Skip, SkipKind, skip_at
 from dralint.source.manifest import Manifest
 from dralint.source.string_positions import span_inside
 from dralint.source.text import Span
@@ -26,17 +34,21 @@ from dralint.source.text import Span
 POLICY_ERROR = load_rule("policy-error")
 _ANY_FUTURE_MINOR = 99
 """A policy runs in dralint and not in a cluster, so it may use the CEL functions of every release."""
+_FIELDS_AT_LARGEST = ("maxPods", "maxDevices")
+_FIELDS_WITH_COUNTS = (*_FIELDS_AT_LARGEST, "pods", "devices", "devicesPerPod", "count", "legacyLimits")
 
 
 class _Each(TextEnum):
     """The values of `each`: what the expression is run once for."""
 
+    OBJECT = "object"
     WORKLOAD = "workload"
     CLAIM = "claim"
     REQUEST = "request"
 
 
 _VARIABLE_TYPES = {
+    _Each.OBJECT: {"workload": "Workload"},
     _Each.WORKLOAD: {"workload": "Workload"},
     _Each.CLAIM: {"workload": "Workload", "claim": "Claim"},
     _Each.REQUEST: {"workload": "Workload", "claim": "Claim", "request": "Request"},
@@ -47,15 +59,17 @@ class _Case(NamedTuple):
     """One run of the expression, and the place to report if it gives false."""
 
     variables: Json
+    workload: Workload
     span: Span
+    title: str
 
 
 class PolicyExpression:
     """A policy's `expression`. It gives true for what is allowed."""
 
-    def __init__(self, policy: Policy, root: str) -> None:
+    def __init__(self, policy: Policy, facts: ProjectFacts) -> None:
         self._policy = policy
-        self._root = root
+        self._facts = facts
         self._node = policy.node.get("expression")
         self._each = _Each(policy.node.get("each").written or _Each.WORKLOAD)
         self._tree: Expr | None = None
@@ -64,6 +78,8 @@ class PolicyExpression:
             self._tree = self._compile()
         except (CelError, Undecided) as error:
             self.compile_error = self._policy_error(error, "does not compile")
+        nodes = self._tree.walk() if self._tree else ()
+        self._fields_read = {node.field for node in nodes if isinstance(node, Select)}
 
     def _compile(self) -> Expr:
         structs = {}
@@ -76,42 +92,59 @@ class PolicyExpression:
             raise CelError(f"it gives a {result_type}, where true or false is needed", tree)
         return tree
 
-    def check(self, view: BundleView) -> Iterator[Problem]:
+    def check(self, view: BundleView) -> Iterator[Problem | Skip]:
         if self._tree is None:
             return
-        for workload in view.workloads(despite=Doubt.ANY):
-            span = _first_demand(view, workload)
-            if span is None or not self._policy.applies_to(workload_target(workload)):
-                continue
-            for case in self._cases(view, workload, span):
-                if problem := self._run(self._tree, case, workload):
-                    yield problem
+        askers = [workload for workload in all_workloads(view) if _first_demand(view, workload)]
+        covered = [workload for workload in askers if self._policy.applies_to(workload_target(workload))]
+        groups = grouped_by_whole(covered) if self._each is _Each.OBJECT else [[workload] for workload in covered]
+        for pod_sets in groups:
+            for case in self._cases(view, pod_sets):
+                yield from self._run(self._tree, case)
+        if not self._fields_read.isdisjoint(_FIELDS_AT_LARGEST):
+            for workload in covered:
+                yield from unknown_amounts(view, workload, every_class)
+                yield from unknown_pods(view, workload, every_class)
 
-    def _cases(self, view: BundleView, workload: Workload, workload_span: Span) -> Iterator[_Case]:
-        value = view.project.cache.get(("CEL view", workload), lambda: workload_value(view, workload, self._root))
-        if self._each is _Each.WORKLOAD:
-            yield _Case({"workload": value}, workload_span)
+    def _cases(self, view: BundleView, pod_sets: list[Workload]) -> Iterator[_Case]:
+        workload = pod_sets[0]
+        value = view.project.cache.get(("CEL view", *pod_sets), lambda: workload_value(view, pod_sets, self._facts))
+        if self._each in (_Each.OBJECT, _Each.WORKLOAD):
+            title = workload.title if len(pod_sets) == 1 else workload.manifest.title
+            yield _Case({"workload": value}, workload, _first_demand(view, workload) or workload.spec.span, title)
             return
         for ref, claim in zip(workload.claim_refs, value["claims"], strict=True):
-            variables = {"workload": value, "claim": claim}
+            case = _Case({"workload": value, "claim": claim}, workload, ref.target.head_span, workload.title)
             if self._each is _Each.CLAIM:
-                yield _Case(variables, ref.target.head_span)
+                yield case
                 continue
             for request in claim["requests"]:
-                yield _Case({**variables, "request": request}, ref.target.head_span)
+                yield case._replace(variables={**case.variables, "request": request})
 
-    def _run(self, tree: Expr, case: _Case, workload: Workload) -> Problem | None:
+    def _run(self, tree: Expr, case: _Case) -> Iterator[Problem | Skip]:
+        manifest = case.workload.manifest
         try:
             is_allowed = evaluate(tree, case.variables)
             if type(is_allowed) is not bool:
                 raise not_boolean(is_allowed, tree)
         except (CelError, Undecided) as error:
-            related = (Related(case.span, "while checking this"),)
-            return self._policy_error(error, f"fails on {workload.title}", workload.manifest, related)
-        if is_allowed:
+            if cause := _why_unknown(error):
+                details = {"policy": self._policy.name, "workload": case.title, "cause": cause}
+                yield skip_at(SkipKind.POLICY_LACKS_FACT, manifest.name_node, **details)
+            else:
+                related = (Related(case.span, "while checking this"),)
+                yield self._policy_error(error, f"fails on {case.title}", manifest, related)
+            return
+        if not is_allowed:
+            detail = "" if self._policy.message else f"{case.title} breaks the policy"
+            yield self._policy.problem(case.span, manifest, detail=detail, sizes=self._sizes(case))
+
+    def _sizes(self, case: _Case) -> dict[str, int] | None:
+        """More replicas make a finding worse only if the expression counts."""
+        if self._fields_read.isdisjoint(_FIELDS_WITH_COUNTS):
             return None
-        detail = "" if self._policy.message else f"{workload.title} breaks the policy"
-        return self._policy.problem(case.span, workload.manifest, detail=detail)
+        value = case.variables["workload"]
+        return {"workload": value["maxDevices"] + sum(request["maxDevices"] for request in value["legacyRequests"])}
 
     def _policy_error(
         self,
@@ -131,11 +164,18 @@ class PolicyExpression:
         )
 
 
+def _why_unknown(error: CelError | Undecided) -> str | None:
+    """None unless the error is that the view has left a field out."""
+    if not isinstance(error, CelError) or error.code is not ErrorCode.NO_SUCH_KEY:
+        return None
+    if isinstance(error.at, Select) and error.at.operand.type.name in FIELDS:
+        return WHY_UNKNOWN.get(error.at.field)
+    return None
+
+
 def _first_demand(view: BundleView, workload: Workload) -> Span | None:
     """Where a workload first asks for a device; None if it asks for none."""
     if workload.claim_refs:
         return workload.claim_refs[0].target.head_span
-    for _, limit in workload.limits:
-        if view.project.drivers.legacy(limit.resource):
-            return limit.node.entry_span
-    return None
+    resources = {asked.limit.resource for asked in device_limits(view, workload)}
+    return next((limit.node.entry_span for _, limit in workload.limits if limit.resource in resources), None)

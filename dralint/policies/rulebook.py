@@ -7,6 +7,7 @@ from dralint.config.settings import Config
 from dralint.doubt import Doubt
 from dralint.model.view import BundleView
 from dralint.policies.builtin import check_builtin
+from dralint.policies.cel_view import ProjectFacts
 from dralint.policies.device_caps import DeviceCaps
 from dralint.policies.expression import PolicyExpression
 from dralint.policies.policy import Policy
@@ -21,11 +22,11 @@ _SETTINGS_THAT_READ_CLAIMS = ("allowed-classes", "max-devices", "forbid", "requi
 class ActivePolicy:
     """A policy that is not switched off, with its expression compiled."""
 
-    def __init__(self, policy: Policy, root: str) -> None:
+    def __init__(self, policy: Policy, facts: ProjectFacts) -> None:
         self._policy = policy
         self.rule = policy.rule
         self._caps = DeviceCaps(policy) if policy.node.get("max-devices").present else None
-        self.expression = PolicyExpression(policy, root) if policy.node.get("expression").present else None
+        self.expression = PolicyExpression(policy, facts) if policy.node.get("expression").present else None
 
     def check(self, view: BundleView) -> Iterator[Problem | Skip]:
         for result in self._check(view):
@@ -54,7 +55,10 @@ class Rulebook:
     def __init__(self, config: Config, root: str) -> None:
         policies = Policy.all_of(config, root)
         self.rules = [policy.rule for policy in policies]
-        self.active = [ActivePolicy(policy, root) for policy in policies if config.severities.get(policy.name) != "off"]
+        facts = ProjectFacts(root, {cluster.name: cluster.labels for cluster in config.clusters})
+        self.active = [
+            ActivePolicy(policy, facts) for policy in policies if config.severities.get(policy.name) != "off"
+        ]
         self.errors: list[Problem] = []
         """A problem for each expression that does not compile."""
         for active in self.active:

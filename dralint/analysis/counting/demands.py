@@ -20,6 +20,10 @@ IsCounted = Callable[[str | None], bool]
 """Tells from the name of a class whether its devices count."""
 
 
+def every_class(_class_name: str | None) -> bool:
+    return True
+
+
 class DeviceLimit(NamedTuple):
     """A pod's total of one extended resource that stands for devices."""
 

@@ -1,0 +1,83 @@
+"""Which devices of a cluster a class or a request could get, where the hardware is known."""
+
+from collections.abc import Sequence
+
+from dralint.cel.selector import Program, compile_selector
+from dralint.model.claims import DeviceClass, RequestOption
+from dralint.model.hardware import Device
+from dralint.model.node_requirements import NodeRequirements
+from dralint.model.view import BundleView
+from dralint.model.workloads import Workload
+from dralint.scheduler.described import described_snapshots
+from dralint.scheduler.requests import ResolvedRequest
+from dralint.scheduler.selector_results import programs_of
+from dralint.scheduler.snapshot import ClusterSnapshot, snapshot_of
+
+_PRODUCT_ATTRIBUTES = ("productName", "model")
+
+
+def devices_of_class(view: BundleView, class_name: str | None) -> list[Device] | None:
+    """None if the cluster's devices of this class are not known."""
+    return _matching(view, class_name, ())
+
+
+def products_for_request(view: BundleView, workload: Workload, option: RequestOption) -> list[str] | None:
+    """The names of the products that could serve it, in order. None if they are not known."""
+    devices = _matching(view, option.class_name, programs_of(option.selectors))
+    snapshot = _snapshot_for(view, option.class_name)
+    device_class = _class_in(snapshot, view, option.class_name)
+    if devices and snapshot and device_class and option.capacity:
+        devices = list(filter(ResolvedRequest(snapshot, option, device_class).allocation_of, devices))
+    return _products(view, workload, devices)
+
+
+def products_for_limit(view: BundleView, workload: Workload, class_name: str | None, resource: str) -> list[str] | None:
+    legacy = view.project.drivers.legacy(resource)
+    selectors = [compile_selector(legacy.selector, view.cluster.release)] if legacy and legacy.selector else []
+    return _products(view, workload, _matching(view, class_name, selectors))
+
+
+def _snapshot_for(view: BundleView, class_name: str | None) -> ClusterSnapshot | None:
+    described = [item for item in described_snapshots(view.cluster) if item.described_class.name == class_name]
+    return described[0] if described else snapshot_of(view.cluster)
+
+
+def _class_in(snapshot: ClusterSnapshot | None, view: BundleView, class_name: str | None) -> DeviceClass | None:
+    return (snapshot.described_class if snapshot else None) or view.device_class(class_name)
+
+
+def _matching(view: BundleView, class_name: str | None, selectors: Sequence[Program]) -> list[Device] | None:
+    snapshot = _snapshot_for(view, class_name)
+    device_class = _class_in(snapshot, view, class_name)
+    if snapshot is None or device_class is None:
+        return None
+    programs = (*programs_of(device_class.selectors), *selectors)
+    if any(program.tree is None for program in programs):
+        return None
+    return snapshot.run_selectors(programs).passing
+
+
+def _products(view: BundleView, workload: Workload, devices: list[Device] | None) -> list[str] | None:
+    cluster = view.cluster
+    if devices is None or (cluster.scales_from_zero and not cluster.hardware):
+        return None
+    names = {_product_of(device) for device in _on_selected_nodes(view, workload, devices)}
+    if cluster.hardware and "" in names:  # What `hardware` leaves out is unknown, not absent.
+        return None
+    return sorted(names - {""})
+
+
+def _on_selected_nodes(view: BundleView, workload: Workload, devices: list[Device]) -> list[Device]:
+    """Taints are left aside, since they come and go."""
+    snapshot = snapshot_of(view.cluster)
+    pod = workload.known_requirements
+    if snapshot is None or pod is None or not (pod.node_name or pod.node_selector or pod.node_affinity):
+        return devices
+    tolerant = NodeRequirements({**pod.spec, "tolerations": [{"operator": "Exists"}]}, pod.labels, pod.namespace)
+    reachable = {device for node in snapshot.allowed_nodes(tolerant) for device in snapshot.hardware.devices_of(node)}
+    return [device for device in devices if device in reachable]
+
+
+def _product_of(device: Device) -> str:
+    attributes = device.cel_value["attributes"].get(device.pool.driver, {})
+    return next((str(attributes[name]) for name in _PRODUCT_ATTRIBUTES if name in attributes), "")
