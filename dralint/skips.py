@@ -54,6 +54,8 @@ class SkipKind(Enum):
     POLICY_CANNOT_SEE = "policies cannot see all that {name} asks for"
     POLICY_LACKS_FACT = "the policy {policy} cannot judge {workload}: {cause}"
     NOT_COUNTED = "{workload} may ask for more devices than are counted: {cause}"
+    MISTAKE_NOT_COUNTED = "this mistake may keep devices from being counted; `dralint check` explains it"
+    OUTSIDE_NOT_COUNTED = "a release with a chart or values from outside the repository is not counted; move them in"
     LIMIT_NOT_READ = "a legacy limit outside the objects and values that dralint could read; " + _PIPE_THE_BUILD
     FIT_UNDECIDED = "whether {workload} fits is undecided: {cause}"
     NOT_IN_HARDWARE = "`hardware` does not give {names}, so any device is assumed to suit; add that, or an inventory"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from dralint.bundles.bundle import Bundle
 from dralint.doubt import Doubt
 from dralint.model.bundle_index import BundleIndex
 from dralint.model.cache import Cache
@@ -17,9 +18,8 @@ from dralint.model.queue_labels import waits_for_its_turn
 from dralint.model.view import BundleView, WorkloadInView
 from dralint.model.workloads import Workload
 from dralint.source.origin import as_written
+from dralint.source.text import SpanId
 from dralint.subsets import Numbered, Subset
-
-WorkloadsOf = Callable[[BundleView], Sequence[Workload]]
 
 
 class Charge(NamedTuple):
@@ -65,36 +65,48 @@ def _is_made_later(user: ResolvedRef) -> bool:
     return user.claim.kind is ClaimKind.TEMPLATE and (workload.suspended or waits_for_its_turn(workload))
 
 
-def _known_workloads(view: BundleView) -> Sequence[Workload]:
-    return view.contents.workloads
+class Census(NamedTuple):
+    """Which workloads count as the tenants of a namespace."""
+
+    workloads_of: Callable[[BundleView], Sequence[Workload]]
+    bundles_with: Callable[[BundleIndex, Bundle], Subset]
+    """The bundles that are taken to share a cluster with a given one."""
 
 
-def tenants_of(view: BundleView, namespace: str | None, workloads_of: WorkloadsOf = _known_workloads) -> Tenants:
+_CERTAIN_TENANTS = Census(lambda view: view.contents.workloads, BundleIndex.visible_from)
+
+
+def tenants_of(view: BundleView, namespace: str | None, census: Census = _CERTAIN_TENANTS) -> Tenants:
     """Where overlays are alternatives to each other, only one of them is counted."""
     cache = view.project.cache
     if namespace is None:
-        return cache.get(("no namespace", view, workloads_of), lambda: _without_a_namespace(view, workloads_of(view)))
-    namespaces = cache.get(("by namespace", workloads_of), lambda: _by_namespace(view.project, workloads_of))
+        return cache.get(("without a namespace", view, census), lambda: _without_a_namespace(view, census))
+    namespaces = cache.get(("by namespace", census), lambda: _by_namespace(view.project, census))
     return namespaces[namespace].tenants_for(view) if namespace in namespaces else Tenants([])
 
 
-def _without_a_namespace(view: BundleView, workloads: Sequence[Workload]) -> Tenants:
+def _without_a_namespace(view: BundleView, census: Census) -> Tenants:
+    workloads = census.workloads_of(view)
     return Tenants([WorkloadInView(view, workload) for workload in workloads if workload.charged_namespace is None])
 
 
 class _InNamespace(Numbered[WorkloadInView]):
     """The workloads of all bundles in one namespace."""
 
-    def __init__(self, workloads: list[WorkloadInView]) -> None:
+    def __init__(self, workloads: list[WorkloadInView], census: Census) -> None:
         super().__init__(workloads)
         self._bundles = BundleIndex([view.bundle for view, _ in workloads])
+        self._census = census
         self._cache = Cache()
 
     def tenants_for(self, view: BundleView) -> Tenants:
         return self._cache.get(view, lambda: self._shared_tenants_for(view))
 
+    def _visible_from(self, view: BundleView) -> Subset:
+        return self._census.bundles_with(self._bundles, view.bundle)
+
     def _shared_tenants_for(self, view: BundleView) -> Tenants:
-        visible = self._bundles.visible_from(view.bundle)
+        visible = self._visible_from(view)
         if view in self._views_without_alternatives:
             return self._cache.get(visible, lambda: self._count(view, visible))
         return self._count(view, visible)
@@ -107,41 +119,49 @@ class _InNamespace(Numbered[WorkloadInView]):
 
     @cached_property
     def _views_without_alternatives(self) -> set[BundleView]:
-        """The views that share no folder and no workload with another that they see. All others count them too."""
+        """The views that share no workload with another that they see. All others count them too."""
         by_identity = self.grouped_by(lambda item: item.workload.identity)
-        by_folder = self.grouped_by_each(lambda item: item.view.bundle.folders)
-        without_destination = self.where(lambda item: not item.view.bundle.destination)
+        by_base_text = self.grouped_by(_base_text)
         views = set()
         for view in dict.fromkeys(view for view, _ in self.items):
             own = self._bundles.equal_to(view.bundle)
             identities = Counter(workload.identity for _, workload in self.members(own))
-            rivals = by_folder.with_any(view.bundle.folders)
-            if view.bundle.destination:
-                rivals &= without_destination
-            rivals |= by_identity.with_any(identities)
-            if max(identities.values()) == 1 and not rivals & ~own & self._bundles.visible_from(view.bundle):
+            rivals = by_identity.with_any(identities)
+            rivals |= by_base_text.with_any(filter(None, map(_base_text, self.members(own))))
+            if max(identities.values()) == 1 and not rivals & ~own & self._visible_from(view):
                 views.add(view)
         return views
 
 
-def without_alternatives(candidates: Iterable[WorkloadInView]) -> set[WorkloadInView]:
-    """Of the overlays of one base, and of the definitions of one workload, only the first is kept."""
-    kept = set()
+def without_alternatives(candidates: Sequence[WorkloadInView]) -> set[WorkloadInView]:
+    """Of the overlays of one workload, and of the definitions of one workload, only the first is kept."""
+    texts_by_view: dict[BundleView, set[SpanId | None]] = {}
+    for candidate in candidates:
+        texts_by_view.setdefault(candidate.view, set()).add(_base_text(candidate))
     kept_views = set()
-    kept_folders: set[str] = set()
+    kept_texts: set[SpanId] = set()
+    for view, texts in texts_by_view.items():
+        if kept_texts.isdisjoint(texts):
+            kept_views.add(view)
+            kept_texts.update(filter(None, texts))
+
+    kept = set()
     first_definitions: dict[Hashable, Hashable] = {}
     for candidate in candidates:
         view, workload = candidate
-        if view not in kept_views:
-            if not view.bundle.destination and not kept_folders.isdisjoint(view.bundle.folders):
-                continue
-            kept_views.add(view)
-            kept_folders.update(view.bundle.folders)
         # The objects of one bundle that have only a `generateName` are all created.
         definition = workload.manifest if workload.manifest.name else view
-        if first_definitions.setdefault(_what_it_defines(workload), definition) is definition:
+        if view in kept_views and first_definitions.setdefault(_what_it_defines(workload), definition) is definition:
             kept.add(candidate)
     return kept
+
+
+def _base_text(tenant: WorkloadInView) -> SpanId | None:
+    """Where an overlay's workload is written. None if Flux or Argo CD applies it, since then it is no alternative."""
+    bundle = tenant.view.bundle
+    if not bundle.folders or bundle.owner or bundle.destination:
+        return None
+    return as_written(tenant.workload.manifest.node.span).identity
 
 
 def _what_it_defines(workload: Workload) -> Hashable:
@@ -151,12 +171,12 @@ def _what_it_defines(workload: Workload) -> Hashable:
     return workload.identity, as_written(workload.manifest.name_node.span).source.path
 
 
-def _by_namespace(project: ProjectModel, workloads_of: WorkloadsOf) -> dict[str | None, _InNamespace]:
+def _by_namespace(project: ProjectModel, census: Census) -> dict[str | None, _InNamespace]:
     index: dict[str | None, list[WorkloadInView]] = {}
     for view in project.views:
-        for workload in workloads_of(view):
+        for workload in census.workloads_of(view):
             index.setdefault(workload.charged_namespace, []).append(WorkloadInView(view, workload))
-    return {namespace: _InNamespace(workloads) for namespace, workloads in index.items()}
+    return {namespace: _InNamespace(workloads, census) for namespace, workloads in index.items()}
 
 
 def charges_of(workloads: Iterable[WorkloadInView], count_pods: Callable[[WorkloadInView], int]) -> list[Charge]:
@@ -166,10 +186,12 @@ def charges_of(workloads: Iterable[WorkloadInView], count_pods: Callable[[Worklo
     for tenant in workloads:
         view, workload = tenant
         for user in view.resolved_refs(workload, despite=Doubt.ANY):
+            # Without a namespace, two definitions of one name may well be two claims.
+            identity = user.claim.name if workload.charged_namespace else user.claim
             if user.claim.kind is ClaimKind.TEMPLATE:
                 charges.append(Charge(user, _claims_made_from_template(view, user, count_pods(tenant))))
-            elif user.claim.name not in shared_claims:
-                shared_claims.add(user.claim.name)
+            elif identity not in shared_claims:
+                shared_claims.add(identity)
                 charges.append(Charge(user, copies=1))
     return charges
 

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dralint.analysis.device_counts import Charge, Tenants, count_devices, tenants_of
-from dralint.analysis.legacy_limits import classes_serving
+from dralint.analysis.quotas import classes_counted, quotas_of
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt
 from dralint.kube import quantity
-from dralint.model.claims import IMPLICIT_RESOURCE_PREFIX, MAX_DEVICES_PER_CLAIM
-from dralint.model.inventory import as_manifest
+from dralint.model.claims import MAX_DEVICES_PER_CLAIM
 from dralint.model.links import ResolvedRef
 from dralint.model.view import BundleView
 from dralint.problems import Problem, Related
@@ -18,10 +17,7 @@ from dralint.words import join_words, quote
 
 RULE = load_rule("quota-exceeded")
 
-_DEVICES_SUFFIX = ".deviceclass.resource.k8s.io/devices"
 _CLAIM_COUNT = "count/resourceclaims.resource.k8s.io"
-_IMPLICIT_RESOURCE_PREFIX = f"requests.{IMPLICIT_RESOURCE_PREFIX}"
-_CLAIMS_COUNT_AS_EXTENDED_RESOURCES_SINCE_MINOR = 35
 
 
 class _Excess(NamedTuple):
@@ -36,45 +32,11 @@ def check(view: BundleView) -> Iterator[Problem]:
     if not view.project.definitions.others("ResourceQuota").items and not view.cluster.inventory.has("ResourceQuota"):
         return
     namespaces = [workload.charged_namespace for workload in view.workloads(despite=Doubt.ANY) if workload.claim_refs]
-    own_quotas: dict[str | None, list[Manifest]] = {}
-    for quota in view.contents.others.get("ResourceQuota", []):
-        own_quotas.setdefault(quota.namespace, []).append(quota)
     for namespace in dict.fromkeys(namespaces):
-        for quota in _quotas(view, namespace, own_quotas.get(namespace, [])):
+        for quota in quotas_of(view, namespace):
             for key in quota.node.at("spec", "hard").fields:
-                if key == _CLAIM_COUNT or _classes_counted(view, key):
+                if key == _CLAIM_COUNT or classes_counted(view, key):
                     yield from _check_limit(view, quota, key, tenants_of(view, namespace))
-
-
-def _classes_counted(view: BundleView, key: str) -> frozenset[str]:
-    """The classes whose devices count against one key of a quota."""
-    if key.endswith(_DEVICES_SUFFIX):
-        return frozenset([key.removesuffix(_DEVICES_SUFFIX)])
-    release = view.cluster.release
-    if release.minor < _CLAIMS_COUNT_AS_EXTENDED_RESOURCES_SINCE_MINOR or not release.has_gate("DRAExtendedResource"):
-        return frozenset()
-    if key.startswith(_IMPLICIT_RESOURCE_PREFIX):
-        return frozenset([key.removeprefix(_IMPLICIT_RESOURCE_PREFIX)])
-    if key.startswith("requests."):
-        return frozenset(classes_serving(view, key.removeprefix("requests.")))
-    return frozenset()
-
-
-def _quotas(view: BundleView, namespace: str | None, own_quotas: list[Manifest]) -> list[Manifest]:
-    """The quotas that cover the whole namespace. Of two with one name, the bundle's own counts, then the project's."""
-    quotas: list[Manifest] = []
-    # Without a known namespace, only a quota that is applied together with the workload is known to hold.
-    if namespace:
-        quotas += map(as_manifest, view.cluster.inventory.in_namespace("ResourceQuota", namespace))
-        quotas += view.objects_in_cluster("ResourceQuota", namespace)
-    quotas += own_quotas
-    by_name = {quota.name: quota for quota in quotas if quota.namespace == namespace}
-    return [quota for quota in by_name.values() if not _has_scope(quota)]
-
-
-def _has_scope(quota: Manifest) -> bool:
-    spec = quota.node.get("spec")
-    return bool(spec.get("scopes").value) or spec.get("scopeSelector").present
 
 
 def _check_limit(view: BundleView, quota: Manifest, key: str, tenants: Tenants) -> Iterator[Problem]:
@@ -82,7 +44,7 @@ def _check_limit(view: BundleView, quota: Manifest, key: str, tenants: Tenants) 
     allowed = quantity.from_value(limit.value)
     if allowed is None:
         return
-    classes = _classes_counted(view, key)
+    classes = classes_counted(view, key)
     excesses = view.project.cache.get((tenants, classes, allowed), lambda: _excesses(tenants, classes, allowed))
     counted = f"devices of class {join_words(sorted(classes))}" if classes else "claims"
     for user, asker, total in excesses:

@@ -72,8 +72,7 @@ class _Output(NamedTuple):
     metavar="REV",
     help="Compare with this git revision, and also report changes to specs that cannot be updated.",
 )
-@_flag("--tracked-only", help="Read only the files that git tracks.")
-@_flag("--staged", help="Judge the files as git has them staged, and not as they are on disk.")
+@options.tracked_or_staged
 @_file_option("--stdin-filename", help="Check standard input as if it were this file.")
 @options.helm
 @options.verbose("List what was skipped, and the patch or template that placed each reported value.")

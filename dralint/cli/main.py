@@ -14,6 +14,7 @@ from dralint.cli.explain import explain
 from dralint.cli.lsp import lsp
 from dralint.cli.migrate import migrate
 from dralint.cli.plan import plan
+from dralint.cli.usage import usage
 from dralint.cli.why import why
 from dralint.errors import DralintError
 from dralint.version import __version__
@@ -58,7 +59,7 @@ class _CheckByDefault(click.Group):
 
 @click.group(
     cls=_CheckByDefault,
-    commands=[check, explain, plan, why, migrate, lsp],
+    commands=[check, explain, plan, why, usage, migrate, lsp],
     context_settings={"help_option_names": _HELP_OPTIONS},
 )
 @click.version_option(__version__, message="dralint %(version)s")

@@ -75,6 +75,14 @@ _helm_values = click.option(
 )
 _no_helm = click.option("--no-helm", is_flag=True, help="Do not start helm, except for the charts that are named.")
 _no_cache = click.option("--no-cache", is_flag=True, help="Do not read or write the cache of rendered charts.")
+_tracked_only = click.option("--tracked-only", is_flag=True, help="Read only the files that git tracks.")
+_staged = click.option(
+    "--staged", is_flag=True, help="Judge the files as git has them staged, and not as they are on disk."
+)
+
+
+def tracked_or_staged(command: Command) -> Command:
+    return _tracked_only(_staged(command))
 
 
 def release_and_config(command: Command) -> Command:

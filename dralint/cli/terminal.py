@@ -31,6 +31,12 @@ def painter() -> Painter:
     return Painter(colour=has_colour())
 
 
+def can_show(text: str) -> bool:
+    """Whether the encoding of standard output has these characters."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return text.encode(encoding, "ignore").decode(encoding) == text
+
+
 def _understands_escape_codes(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
 

@@ -13,8 +13,9 @@ from dralint.analysis.counting.demands import (
 )
 from dralint.analysis.counting.pod_counts import most_pods
 from dralint.analysis.counting.stray_limits import all_workloads
-from dralint.analysis.device_counts import tenants_of
+from dralint.analysis.device_counts import Census, tenants_of
 from dralint.enums import TextEnum
+from dralint.model.bundle_index import BundleIndex
 from dralint.model.view import BundleView, WorkloadInView
 from dralint.model.workloads import Workload
 from dralint.policies.policy import Policy
@@ -22,6 +23,9 @@ from dralint.policies.targets import matches_any, workload_target
 from dralint.problems import Problem, Related
 from dralint.skips import Skip
 from dralint.words import count
+
+_POSSIBLE_TENANTS = Census(all_workloads, BundleIndex.visible_or_siblings)
+"""Two apps must not escape a cap by having a base in common."""
 
 
 class _Per(TextEnum):
@@ -85,7 +89,7 @@ class DeviceCaps:
         return None
 
     def _excess_in_namespace(self, view: BundleView, namespace: str | None) -> _Excess | None:
-        tenants = tenants_of(view, namespace, all_workloads)
+        tenants = tenants_of(view, namespace, _POSSIBLE_TENANTS)
 
         def compute() -> _Excess | None:
             return self._excess(_Per.NAMESPACE, [item for item in tenants.workloads if self._covers(item.workload)])

@@ -1,6 +1,6 @@
 """The map of nodes and devices that `plan` and `why` share, as text and as data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from dralint.enums import TextEnum
 from dralint.kube import quantity
@@ -8,12 +8,12 @@ from dralint.kube.json_data import Json
 from dralint.model.cluster_node import ClusterNode
 from dralint.model.hardware import Device
 from dralint.report.colour import Painter
+from dralint.report.columns import bar, table
 from dralint.scheduler.allocations import Allocation, DeviceUsage
 from dralint.scheduler.node_filters import NodeUsage
 from dralint.scheduler.state import ClusterState
-from dralint.words import count, join_words, printable, width
+from dralint.words import count, join_words, printable
 
-_BAR_WIDTH = 10
 _MOST_NODES_SHOWN = 20
 _PRODUCT_ATTRIBUTES = ("profile", "productName", "model", "ifName")
 """The attributes in which drivers say what a device is, most specific first."""
@@ -28,15 +28,6 @@ class DeviceStatus(TextEnum):
     BLOCKED = "blocked"
     """Other partitions of the same card use the counters that it needs."""
     TAINTED = "tainted"
-
-
-def table(rows: Sequence[Sequence[str]], *, indent: str = "") -> Iterator[str]:
-    """The rows as lines, with their columns aligned."""
-    printable_rows = [list(map(printable, row)) for row in rows]
-    column_widths = [max(map(width, column)) for column in zip(*printable_rows, strict=True)]
-    for row in printable_rows:
-        cells = [cell + " " * (size - width(cell)) for cell, size in zip(row, column_widths, strict=True)]
-        yield indent + "  ".join(cells).rstrip()
 
 
 def device_map(state: ClusterState, paint: Painter, *, verbose: bool) -> Iterator[str]:
@@ -83,9 +74,9 @@ def _node_heading(node: ClusterNode, usage: NodeUsage) -> str:
 def _device_table(devices: list[Device], usage: DeviceUsage) -> Iterator[str]:
     rows = []
     for device in devices:
-        bar = _bar(_used_fraction(device, usage))
+        used = bar(_used_fraction(device, usage))
         holders = join_words(map(_holder_text, usage.holders(device)), most=3)
-        rows.append([device.name, _product(device), bar, _status_text(device, usage), holders])
+        rows.append([device.name, _product(device), used, _status_text(device, usage), holders])
     return table(rows, indent="  ")
 
 
@@ -103,12 +94,6 @@ def _used_fraction(device: Device, usage: DeviceUsage) -> float:
         return 1
     fractions = [1 - usage.capacity_left(device, name) / total for name, total in device.capacity.items() if total]
     return float(max(fractions, default=0))
-
-
-def _bar(fraction: float) -> str:
-    """Any use at all fills at least one cell."""
-    filled = max(round(fraction * _BAR_WIDTH), 1) if fraction > 0 else 0
-    return "[" + "#" * filled + "." * (_BAR_WIDTH - filled) + "]"
 
 
 def _status_text(device: Device, usage: DeviceUsage) -> str:

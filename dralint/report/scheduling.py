@@ -7,7 +7,8 @@ from dralint.engine.pending_pods import PendingReport
 from dralint.engine.planning import Plan
 from dralint.kube.json_data import Json
 from dralint.report.colour import Painter
-from dralint.report.devices import claim_data, device_data, device_map, table
+from dralint.report.columns import table
+from dralint.report.devices import claim_data, device_data, device_map
 from dralint.scheduler.allocations import Allocation
 from dralint.scheduler.messages import describe, describe_stage
 from dralint.scheduler.pending import ClaimProgress, Funnel, PodExplanation

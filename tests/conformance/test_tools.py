@@ -57,14 +57,15 @@ def test_actionlint_accepts_the_action_and_the_recipe(repo):
 
 @pytest.fixture
 def run_action(tmp_path_factory):
-    """Runs the action's check step, with this environment in place of the one that it would install."""
+    """Runs a step of the action, with this environment in place of the one that it would install."""
     home = tmp_path_factory.mktemp("runner")
     (home / "dralint").symlink_to(sys.prefix)
-    script = o.load(ACTION.read_text())[0]["runs"]["steps"][1]["run"]
+    scripts = {step["name"]: step["run"] for step in o.load(ACTION.read_text())[0]["runs"]["steps"]}
 
-    def run(paths=".", args="", sarif=""):
+    def run(paths=".", args="", sarif="", step="Check"):
         inputs = {"DRALINT_PATHS": paths, "DRALINT_ARGS": args, "DRALINT_SARIF": sarif, "RUNNER_TEMP": str(home)}
-        command = ["bash", "-eo", "pipefail", "-c", script]
+        inputs["GITHUB_STEP_SUMMARY"] = "summary.md"
+        command = ["bash", "-eo", "pipefail", "-c", scripts[step]]
         return subprocess.run(command, capture_output=True, text=True, env={**os.environ, **inputs})
 
     return run
@@ -83,3 +84,12 @@ def test_the_action_annotates_the_values_of_a_chart(repo, run_action):
     done = run_action()
     assert done.returncode == 1
     assert " file=prod.yaml,line=2," in done.stdout
+
+
+def test_the_action_adds_the_usage_to_the_job_summary(repo, run_action):
+    repo.write({"my apps/a.yaml": [o.template(), o.workload(replicas=4)], "summary.md": "Earlier steps\n"}).commit()
+    repo.write({"my apps/a.yaml": [o.template(), o.workload(replicas=16)]})
+    done = run_action("my apps\n", "--since HEAD", step="Summarise the usage")
+    assert done.returncode == 0, done.stderr
+    assert repo.read("summary.md").startswith("Earlier steps\n")
+    assert "| gpu.nvidia.com | 4 → 16 |" in repo.read("summary.md")

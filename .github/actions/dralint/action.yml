@@ -10,6 +10,12 @@ inputs:
   sarif-file:
     description: Also write SARIF to this file.
     default: ""
+  usage:
+    description: If true, put the devices that the manifests ask for in the job summary.
+    default: "false"
+  usage-args:
+    description: Further options for dralint usage, separated by spaces, such as --since HEAD^.
+    default: ""
 runs:
   using: composite
   steps:
@@ -32,3 +38,13 @@ runs:
           check --format sarif --output "$DRALINT_SARIF" > /dev/null || true
         fi
         check --format github
+    - name: Summarise the usage
+      if: ${{ !cancelled() && inputs.usage == 'true' }}
+      shell: bash
+      env:
+        DRALINT_PATHS: ${{ inputs.paths }}
+        DRALINT_ARGS: ${{ inputs.usage-args }}
+      run: |
+        read -r -d '' -a args <<< "$DRALINT_ARGS" || true
+        IFS=$'\n' read -r -d '' -a paths <<< "$DRALINT_PATHS" || true
+        "$RUNNER_TEMP/dralint/bin/dralint" usage "${args[@]}" --format markdown -- "${paths[@]}" >> "$GITHUB_STEP_SUMMARY"

@@ -1,0 +1,1 @@
+"""`dralint usage`: who asks for how many devices, now and at an earlier revision."""

@@ -1,0 +1,116 @@
+"""The tables that people read, as rows of plain words. The text format and Markdown lay them out."""
+
+from dralint.engine.usage.results import Amount, Asker, Change, Row, Total, Usage
+from dralint.report.columns import bar
+from dralint.words import count, join_words
+
+ARROW = "→"
+_NOT_SET = "(not set)"
+_MOST_ASKERS = 3
+
+Table = list[list[str]]
+"""The first row holds the headings."""
+
+
+def tables(usage: Usage, *, verbose: bool) -> list[Table]:
+    """The namespaces, and then the totals. With `--since`, only what has changed."""
+    rows = usage.rows
+    totals = usage.totals
+    if usage.since:
+        rows = [row for row in rows if any(change.growth for change in row.askers.values())]
+        changed = {(row.cluster, row.resource.class_name) for row in rows}
+        totals = [total for total in totals if (total.cluster, total.class_name) in changed]
+    if not rows:
+        return []
+    wording = _Wording(usage, verbose=verbose)
+    by_namespace = [["Cluster", "Namespace", "Resource", "Devices", "Change", "Out of", "Workloads"]]
+    by_class = [["Cluster", "Total", "Devices", "Change", "Out of", "Migration"]]
+    return [
+        _without_empty_columns(by_namespace + [wording.row(row) for row in rows]),
+        _without_empty_columns(by_class + [wording.total(total) for total in totals]),
+    ]
+
+
+def headline(usage: Usage) -> str:
+    """What a run without a table says, and what a change comes to."""
+    if not usage.since:
+        return "No manifest asks for a device." if not usage.skips else "No device could be counted."
+    growths = [change.growth for row in usage.rows for change in row.askers.values()]
+    added = sum(growth for growth in growths if growth > 0)
+    freed = -sum(growth for growth in growths if growth < 0)
+    if added == freed:
+        effect = "adds as many devices as it frees" if added else "neither adds nor frees a device"
+    else:
+        numbers = {"adds": added, "frees": freed}
+        effect = " and ".join(f"{verb} {count(number, 'device')}" for verb, number in numbers.items() if number)
+    return f"The change since {usage.since} {effect}."
+
+
+def _without_empty_columns(table: Table) -> Table:
+    columns = [(heading, *cells) for heading, *cells in zip(*table, strict=True) if any(cells)]
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+class _Wording:
+    """Puts rows into words."""
+
+    def __init__(self, usage: Usage, *, verbose: bool) -> None:
+        self._compares = bool(usage.since)
+        self._other_cluster = "(other)" if any(row.cluster for row in usage.rows) else ""
+        self._verbose = verbose
+
+    def row(self, row: Row) -> list[str]:
+        devices = row.amount.now.devices
+        bound = _bound(devices, row.quota, "in the quota") or _bound(devices, row.hardware, "in the cluster")
+        cluster = row.cluster or self._other_cluster
+        namespace = row.namespace or _NOT_SET
+        return [cluster, namespace, row.resource.name, *self._amount(row.amount), bound, self._askers(row)]
+
+    def total(self, total: Total) -> list[str]:
+        bound = _bound(total.amount.now.devices, total.hardware, "in the cluster")
+        cluster = total.cluster or self._other_cluster
+        return [cluster, total.class_name, *self._amount(total.amount), bound, _migration(total)]
+
+    def _amount(self, change: Change) -> list[str]:
+        """The cells for Devices and Change."""
+        if not self._compares:
+            return [_number(change.now), ""]
+        return [
+            f"{change.before.devices} {ARROW} {_number(change.now)}",
+            f"{change.growth:+}" if change.growth else "0",
+        ]
+
+    def _askers(self, row: Row) -> str:
+        """The largest first."""
+        if self._compares:
+            numbers = {asker: change.growth for asker, change in row.askers.items() if change.growth}
+        else:
+            numbers = {asker: change.now.devices for asker, change in row.askers.items() if change.now.devices}
+        sign = "+" if self._compares else ""
+        askers = sorted(numbers, key=lambda asker: -abs(numbers[asker]))
+        words = [f"{asker_title(asker)} ({numbers[asker]:{sign}})" for asker in askers]
+        return join_words(words, most=len(words) if self._verbose else _MOST_ASKERS)
+
+
+def asker_title(asker: Asker) -> str:
+    return f"{asker.kind} {asker.name}".strip() or asker.path
+
+
+def _number(amount: Amount) -> str:
+    return str(amount.devices) if amount.is_complete else f"{amount.devices} or more"
+
+
+def _bound(devices: int, available: int | None, where: str) -> str:
+    if available is None:
+        return ""
+    text = f"{bar(devices / available if available else devices)} {available} {where}"
+    return f"{text}, {devices - available} over" if devices > available else text
+
+
+def _migration(total: Total) -> str:
+    devices = total.amount.now.devices
+    by_limit = total.by_limit.now.devices
+    if not devices or not (by_limit or total.by_limit.before.devices):
+        return ""
+    by_claim = devices - by_limit
+    return f"{by_claim} by claim ({100 * by_claim // devices}%), {by_limit} by legacy limit"
