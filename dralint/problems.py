@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
 
@@ -31,6 +30,15 @@ class Related(NamedTuple):
     message: str
 
 
+class Size(NamedTuple):
+    """An amount that is too high."""
+
+    name: str
+    amount: int
+    is_shared: bool = False
+    """It is the sum of many objects, so the finding may move from one to another."""
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Problem:
     """A mistake that a check sees in one bundle. The engine merges the problems of all bundles into findings."""
@@ -52,8 +60,8 @@ class Problem:
     """The effect in words, where those on the rule's page do not fit."""
     identifying_span: Span | None = None
     """The text by which baselines and fingerprints know the problem, where that is not the text pointed at."""
-    sizes: Mapping[str, int] | None = None
-    """For a mistake that can grow, the amounts that are too high, by name. A baseline hides it only up to these."""
+    sizes: tuple[Size, ...] = ()
+    """For a mistake that can grow. A baseline hides it only up to these."""
 
     @property
     def own_severity(self) -> Severity:

@@ -54,6 +54,10 @@ class SkipKind(Enum):
     POLICY_CANNOT_SEE = "policies cannot see all that {name} asks for"
     POLICY_LACKS_FACT = "the policy {policy} cannot judge {workload}: {cause}"
     NOT_COUNTED = "{workload} may ask for more devices than are counted: {cause}"
+    OVERLAYS_MAY_ADD_UP = (
+        "{workload} would pass the cap of the policy {policy} if several overlays of its base were applied together; "
+        "give them different namespaces or `clusters`"
+    )
     MISTAKE_NOT_COUNTED = "this mistake may keep devices from being counted; `dralint check` explains it"
     OUTSIDE_NOT_COUNTED = "a release with a chart or values from outside the repository is not counted; move them in"
     LIMIT_NOT_READ = "a legacy limit outside the objects and values that dralint could read; " + _PIPE_THE_BUILD

@@ -11,7 +11,7 @@ from dralint.kube import quantity
 from dralint.model.claims import MAX_DEVICES_PER_CLAIM
 from dralint.model.links import ResolvedRef
 from dralint.model.view import BundleView
-from dralint.problems import Problem, Related
+from dralint.problems import Problem, Related, Size
 from dralint.source.manifest import Manifest
 from dralint.words import join_words, quote
 
@@ -56,7 +56,7 @@ def _check_limit(view: BundleView, quota: Manifest, key: str, tenants: Tenants) 
                 manifest=user.workload.manifest,
                 help=f"ask for fewer, or raise the quota; allocationMode All counts as {MAX_DEVICES_PER_CLAIM}",
                 related=(Related(limit.entry_span, "the quota"),),
-                sizes={key: total},
+                sizes=(Size(key, total),),
             )
 
 

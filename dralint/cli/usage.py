@@ -34,7 +34,8 @@ def usage(inputs: Inputs, *, output_format: str, verbose: bool) -> ExitCode:
     with terminal.progress() as progress:
         engine_options = inputs.engine_options(progress)
         engine_options.counts_devices = True
-        result = measure(run.prepare(inputs.paths_or_default, engine_options), inputs.since)
+        jobs = run.prepare(inputs.paths_or_default, engine_options, with_outer_policies=True)
+        result = measure(jobs, inputs.since)
 
     if output_format == "json":
         terminal.write(data.render_json(result))

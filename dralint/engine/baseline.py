@@ -3,13 +3,13 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from dralint.catalog import Trait
 from dralint.config.reading import read_validated
 from dralint.config.settings import Config
+from dralint.engine.baseline_matching import Matcher, Record
 from dralint.engine.findings import BaselineEntry, Finding, Report
 from dralint.engine.paths import absolute_path
 from dralint.errors import DralintError
@@ -23,23 +23,6 @@ _VERSION_WITH_SIZES = 2
 
 CouldHaveReported = Callable[[str, str], bool]
 """Given an absolute path and a rule's name, whether this run would have seen such a finding."""
-
-_Sizes = tuple[tuple[str, int], ...]
-
-
-class _Record(NamedTuple):
-    """One recorded finding."""
-
-    entry: BaselineEntry
-    sizes: _Sizes
-    """Empty for a finding that cannot grow, and in a file of version 1."""
-
-    def outgrown_by(self, sizes: Mapping[str, int]) -> str | None:
-        """The name of the first size that is larger than recorded."""
-        recorded = dict(self.sizes)
-        if not recorded:
-            return None
-        return next((name for name, size in sizes.items() if size > recorded.get(name, 0)), None)
 
 
 class Baseline:
@@ -58,52 +41,37 @@ class Baseline:
         self._is_outside = is_outside or link_that_leaves(path, tops, tree) is not None
         self._path = absolute_path(path, tree)
         self._folder = os.path.dirname(self._path)
-        self._records: Counter[_Record] = Counter()
+        self._records: Counter[Record] = Counter()
         if must_exist or (os.path.isfile(path) and os.path.getsize(path)):
             with hiding_text_in_errors(lambda _path: self._is_outside):
                 self._read(tree)
 
     def remove_known(self, reports: Sequence[Report], could_have_reported: CouldHaveReported) -> None:
         """Take the recorded findings out of the reports. The first is told of the entries that match nothing."""
-        unmatched: dict[BaselineEntry, list[_Record]] = {}
-        for record in sorted(self._records, key=lambda record: _total(record.sizes)):
-            unmatched.setdefault(record.entry, []).extend([record] * self._records[record])
+        matcher = Matcher(self._records)
         for report in reports:
-            self._remove_from(report, unmatched)
-        left = [record.entry for records in unmatched.values() for record in records]
-        gone = sorted(entry for entry in left if self._was_checked(entry, could_have_reported))
+            self._remove_from(report, matcher)
+        gone = sorted(entry for entry in matcher.unmatched() if self._was_checked(entry, could_have_reported))
         reports[0].gone += map(_without_text, gone) if self._is_outside else gone
 
-    def _remove_from(self, report: Report, unmatched: dict[BaselineEntry, list[_Record]]) -> None:
-        """Each finding takes the smallest record that is large enough. One that has grown takes any that is left."""
-        others = []
-        without_sizes = 0
-        for finding in report.findings:
-            records = self._records_for(finding, unmatched)
-            record = next((record for record in records if not record.outgrown_by(finding.sizes)), None)
-            if record is None:
-                others.append(finding)
-                continue
-            records.remove(record)
-            without_sizes += bool(finding.sizes and not record.sizes)
-        report.baselined += len(report.findings) - len(others)
-        report.findings = []
-        for finding in others:
-            records = self._records_for(finding, unmatched)
-            report.findings.append(_as_grown(finding, records.pop()) if records else finding)
-        if without_sizes:
+    def _remove_from(self, report: Report, matcher: Matcher) -> None:
+        entries = {finding: self._entry_to_match(finding, matcher) for finding in report.findings}
+        outcome = matcher.match({finding: entry for finding, entry in entries.items() if entry})
+        new_findings = [finding for finding in report.findings if finding not in outcome.known]
+        report.baselined += len(report.findings) - len(new_findings)
+        report.findings = [_with_growth(finding, outcome.growth.get(finding)) for finding in new_findings]
+        if outcome.without_sizes:
+            findings = count(outcome.without_sizes, "finding")
             report.notices.append(
-                f"{shown_path(self._path)} has no size for {count(without_sizes, 'finding')}, so growth is hidden too; "
+                f"{shown_path(self._path)} has no size for {findings}, so growth is hidden too; "
                 "write it again with --write-baseline"
             )
 
-    def _records_for(self, finding: Finding, unmatched: dict[BaselineEntry, list[_Record]]) -> list[_Record]:
+    def _entry_to_match(self, finding: Finding, matcher: Matcher) -> BaselineEntry | None:
         if finding.has_trait(Trait.ALWAYS_REPORTED):
-            return []
+            return None
         entry = self._entry_for(finding)
-        if finding.has_outside_text and not unmatched.get(entry):
-            entry = _without_text(entry)
-        return unmatched.get(entry, [])
+        return _without_text(entry) if finding.has_outside_text and not matcher.has(entry) else entry
 
     def record(self, report: Report, could_have_reported: CouldHaveReported) -> None:
         """Write the report's findings to the file. Entries that this run could not have seen are kept."""
@@ -119,11 +87,10 @@ class Baseline:
         self._records = Counter(records)
         write_file(self._path, _text_of(self._records).encode())
 
-    def _record_of(self, finding: Finding) -> _Record:
+    def _record_of(self, finding: Finding) -> Record:
         entry = self._entry_for(finding)
-        return _Record(
-            _without_text(entry) if finding.has_outside_text else entry, tuple(sorted(finding.sizes.items()))
-        )
+        sizes = tuple(sorted((size.name, size.amount) for size in finding.sizes))
+        return Record(_without_text(entry) if finding.has_outside_text else entry, sizes)
 
     def _entry_for(self, finding: Finding) -> BaselineEntry:
         path = finding.problem.span.source.path
@@ -145,7 +112,7 @@ class Baseline:
                 text=item.get("text").written,
             )
             sizes = tuple(sorted((name, size.integer or 0) for name, size in item.get("sizes").fields.items()))
-            self._records[_Record(entry, sizes)] += item.get("count").integer or 1
+            self._records[Record(entry, sizes)] += item.get("count").integer or 1
 
 
 def configured_baselines(configs: Iterable[Config], top: str) -> dict[str, Baseline]:
@@ -161,17 +128,14 @@ def configured_baselines(configs: Iterable[Config], top: str) -> dict[str, Basel
     return baselines
 
 
-def _total(sizes: _Sizes) -> int:
-    return sum(size for _, size in sizes)
-
-
-def _as_grown(finding: Finding, record: _Record) -> Finding:
-    recorded = dict(record.sizes).get(record.outgrown_by(finding.sizes) or "")
+def _with_growth(finding: Finding, recorded: int | None) -> Finding:
+    if recorded is None:
+        return finding
     growth = f"it has grown from the {recorded} in the baseline" if recorded else "it has grown since the baseline"
     return replace(finding, message=f"{finding.message}; {growth}")
 
 
-def _text_of(records: Counter[_Record]) -> str:
+def _text_of(records: Counter[Record]) -> str:
     """JSON with one entry on each line, which keeps diffs and merges small. Without sizes, it is of version 1."""
     version = _FIRST_VERSION
     lines = []

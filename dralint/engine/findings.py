@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dralint.catalog import Rule, Severity, Trait
-from dralint.problems import INTERNAL_ERROR, Problem
+from dralint.problems import INTERNAL_ERROR, Problem, Size
 from dralint.skips import Skip, SkipEntry, Skipped, merge_skips
 from dralint.source.manifest import Manifest
 from dralint.source.origin import Placement
@@ -87,7 +87,7 @@ class Finding:
     """Those of its files that are outside the repository. A report gives their positions, without their lines."""
     has_outside_text: bool = field(default=False, compare=False, repr=False)
     """`text` and `identifying_object` may come from outside the repository, and must not be written anywhere."""
-    sizes: Mapping[str, int] = field(default_factory=dict, compare=False, repr=False)
+    sizes: tuple[Size, ...] = field(default=(), compare=False, repr=False)
     """Those of its problem, for each overlay and cluster in which it shows."""
 
     @property

@@ -202,7 +202,7 @@ class _LintPass:
             clusters=merged.clusters,
             problem=problem,
             placements=merged.origin.placements,
-            sizes=merged.sizes,
+            sizes=tuple(merged.sizes.values()),
             is_in_values_file=is_values_file(self._project.files, problem.span.source.path),
         )
         return finding_to_show(finding, merged.bundles, self._project.boundary)

@@ -12,7 +12,7 @@ from dralint.bundles.bundle import Bundle
 from dralint.edits import RewriteString, SetValue, at_written_place
 from dralint.lazy_regex import lazy_regex
 from dralint.model.project import ProjectModel
-from dralint.problems import Fix, Problem, Related
+from dralint.problems import Fix, Problem, Related, Size
 from dralint.source.filled import FilledValue
 from dralint.source.origin import Origin, PlacedBy, as_written, origin_of
 from dralint.source.string_positions import span_inside
@@ -40,7 +40,7 @@ class MergedProblem:
         """Each bundle, with the fix that would be right for it."""
         self.objects: set[SpanId] = set()
         """The objects in which it shows."""
-        self.sizes: dict[str, int] = {}
+        self.sizes: dict[str, Size] = {}
 
     @classmethod
     def outside_bundles(cls, problem: Problem) -> MergedProblem:
@@ -50,9 +50,11 @@ class MergedProblem:
         if _gravity(problem) > _gravity(self.problem):
             self.problem = problem
             self.origin = origin
-        for name, size in (problem.sizes or {}).items():
-            key = printable(", ".join(filter(None, (name, bundle.label, bundle.cluster_name))))
-            self.sizes[key] = max(size, self.sizes.get(key, 0))
+        for size in problem.sizes:
+            overlay = "" if size.is_shared else bundle.label
+            name = printable(", ".join(filter(None, (size.name, overlay, bundle.cluster_name))))
+            if name not in self.sizes or size.amount > self.sizes[name].amount:
+                self.sizes[name] = size._replace(name=name)
         fix = _fix_id(problem.fix) if problem.fix else None
         self.bundles[bundle] = fix if self.bundles.get(bundle, fix) == fix else None
         if problem.manifest:
@@ -98,7 +100,7 @@ class MergedProblem:
 
 
 def _gravity(problem: Problem) -> tuple[int, ...]:
-    return problem.own_severity.rank, *(problem.sizes or {}).values()
+    return problem.own_severity.rank, *(size.amount for size in problem.sizes)
 
 
 def _fix_id(fix: Fix) -> _FixId:

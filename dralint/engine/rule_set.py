@@ -31,7 +31,7 @@ class RuleSet:
     def _add_policies(self) -> None:
         from dralint.policies.rulebook import Rulebook  # Most projects have none, and need not wait for this.
 
-        rulebook = Rulebook(self._project.config, self._project.pattern_root)
+        rulebook = Rulebook(self._project.config, self._project.pattern_root, self._project.is_excluded)
         self.by_name |= {rule.name: rule for rule in rulebook.rules}
         self._policy_checks = [Check(policy.rule, policy.check) for policy in rulebook.active]
         self.policy_errors = rulebook.errors

@@ -62,8 +62,17 @@ class _DraText(NamedTuple):
 class SkipList:
     """Chooses among the skips that the tools and the checks report, and adds those that nothing has reported."""
 
-    def __init__(self, project: Project, model: ProjectModel, scope: Scope, views: Sequence[BundleView]) -> None:
-        """`views` are those that the run checks."""
+    def __init__(
+        self,
+        project: Project,
+        model: ProjectModel,
+        scope: Scope,
+        views: Sequence[BundleView],
+        *,
+        with_nested: bool = False,
+    ) -> None:
+        """`views` are those that the run checks. `with_nested` lists the files of nested projects too."""
+        self._with_nested = with_nested
         self._project = project
         self._files = project.files
         self._model = model
@@ -93,7 +102,8 @@ class SkipList:
     def _add(self, skip: Skip, view: BundleView | None) -> None:
         if self._scope.is_for_binding_policies and not skip.is_binding:
             return
-        if not self._project.is_excluded(skip.path, is_binding=skip.is_binding) and self._is_about_devices(skip, view):
+        is_excluded = self._project.is_excluded(skip.path, is_binding=skip.is_binding or self._with_nested)
+        if not is_excluded and self._is_about_devices(skip, view):
             self._skips.append(skip)
 
     def _is_about_devices(self, skip: Skip, view: BundleView | None) -> bool:
@@ -127,13 +137,15 @@ class SkipList:
                 explained.update(source.path for source in view.bundle.unread)
         for path in self._candidates():
             place = None if path in explained else self._first_unreached(path)
-            if place and not self._project.is_excluded(path) and not self._is_never_applied(path):
+            if not place or self._is_never_applied(path):
+                continue
+            if not self._project.is_excluded(path, is_binding=self._with_nested):
                 self._skips.append(self._unreached_text.explain(place.source, place.start))
 
     def _add_unread_limits(self) -> None:
         from dralint.engine.unread_limits import unread_limits
 
-        listed = {skip.path for skip in self._skips if skip.kind in _ABOUT_A_FILE}
+        listed = {skip.path for skip in self._skips if skip.kind in (*_ABOUT_A_FILE, SkipKind.MISTAKE_NOT_COUNTED)}
         for skip in unread_limits(self._project, self._scope, self._views):
             if skip.path not in listed and not self._is_never_applied(skip.path):
                 self._add(skip, view=None)

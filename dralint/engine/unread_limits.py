@@ -1,6 +1,5 @@
 """Lists the files with a legacy limit that no policy and no count has seen, such as a template or an unused patch."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from dralint.bundles.bundle import Bundle
@@ -11,43 +10,58 @@ from dralint.lazy_regex import lazy_regex
 from dralint.model.view import BundleView
 from dralint.skips import Skip, SkipKind
 from dralint.source.prefilter import FileFlags
-from dralint.source.text import Source
+from dralint.source.text import Source, Span
 
-_AMOUNT_OF_RESOURCE = lazy_regex(
-    r"""^ [ \t]* ["']? (?P<name> [\w.-]{1,253} / [\w.-]{1,63} ) ["']? : [ \t]* ["']? (?: [1-9] | \{\{ | \$ )
-      | [{,] [ \t]* ["']? (?P<flow_name> [\w.-]{1,253} / [\w.-]{1,63} ) ["']? : [ \t]* ["']? (?: [1-9] | \{\{ | \$ )
-    """,
-    re.VERBOSE,
+_KEY_WITH_AMOUNT = lazy_regex(
+    r"""(?:^|[{,]|\\n)[ \t]*["']?([\w.-]{1,253}/[\w.-]{1,63})["']?:[ \t]*["']?(?:[1-9]|\{\{|\$)"""
 )
-_KINDS_OF_TEMPLATES = ("ApplicationSet", "ResourceSet")
-"""Their text is read only through the objects that they generate."""
+_PATH_OF_PATCH = lazy_regex(r"/(?:limits|requests)/([\w.-]{1,253}~1[\w.-]{1,63})")
+_GROUPS_THAT_ONLY_DECLARE = {
+    "Application": "argoproj.io",
+    "ApplicationSet": "argoproj.io",
+    "Kustomization": "kustomize.toolkit.fluxcd.io",
+    "ResourceSet": "fluxcd.controlplane.io",
+}
+"""The text of these kinds is read only as values, as patches, or through the objects that they generate."""
 
 
 def unread_limits(project: Project, scope: Scope, views: Sequence[BundleView]) -> Iterator[Skip]:
-    read_paths = {path for view in views if not view.bundle.is_tentative for path in _read_paths(view.bundle)}
+    whole_files: set[str] = set()
+    read_lines: dict[str, set[range]] = {}
+    for view in views:
+        if not view.bundle.is_tentative:
+            whole_files |= _files_read_whole(view.bundle)
+            for span in _read_spans(view.bundle):
+                last_line = span.source.position(max(span.end - 1, span.start)).line
+                read_lines.setdefault(span.source.path, set()).add(range(span.line, last_line + 1))
+
     for path, flags in relevant_files(project.files).items():
-        if FileFlags.LEGACY in flags and path in scope and path not in read_paths:
-            line = _first_limit(project, Source.decode(path, project.files.read(path) or b""))
-            if line:
-                yield Skip(SkipKind.LIMIT_NOT_READ, path, line, details=(), is_binding=project.has_binding_policies)
+        if FileFlags.LEGACY in flags and path in scope and path not in whole_files:
+            lines = set(_lines_with_limits(project, Source.decode(path, project.files.read(path) or b"")))
+            for read in read_lines.get(path, ()):
+                lines.difference_update(read)
+            if lines:
+                yield Skip(SkipKind.LIMIT_NOT_READ, path, min(lines), (), is_binding=project.has_binding_policies)
 
 
-def _read_paths(bundle: Bundle) -> set[str]:
-    """A file that does not parse has a finding, so it need not be listed too."""
-    paths = {source.path for source in bundle.unread}
-    if all(render.output is not None for render in bundle.renders):
-        paths |= bundle.input_paths
+def _files_read_whole(bundle: Bundle) -> set[str]:
+    has_failed = any(render.output is None for render in bundle.renders)
+    declaring_files = {path for render in bundle.renders for path in render.release.include_chain}
+    return set() if has_failed else bundle.input_paths - declaring_files
+
+
+def _read_spans(bundle: Bundle) -> Iterator[Span]:
     for manifest in bundle.manifests:
-        if manifest.kind not in _KINDS_OF_TEMPLATES:
-            paths.add(manifest.node.source.path)
-            paths.update(patch.text.source.path for patch in manifest.patches)
-    return paths
+        if _GROUPS_THAT_ONLY_DECLARE.get(manifest.kind) != manifest.group:
+            yield manifest.node.span
+            yield from (patch.text for patch in manifest.patches)
+    if all(render.output is not None for render in bundle.renders):
+        yield from (layer.span for values in bundle.values for layer in values.layers)
 
 
-def _first_limit(project: Project, source: Source) -> int | None:
+def _lines_with_limits(project: Project, source: Source) -> Iterator[int]:
     for number, line in enumerate(source.text.split("\n"), start=1):
         if "/" in line and not line.lstrip().startswith("#"):
-            names = [match["name"] or match["flow_name"] for match in _AMOUNT_OF_RESOURCE.finditer(line)]
-            if any(map(project.drivers.legacy, names)):
-                return number
-    return None
+            names = _KEY_WITH_AMOUNT.findall(line) + _PATH_OF_PATCH.findall(line)
+            if any(project.drivers.legacy(name.replace("~1", "/")) for name in names):
+                yield number

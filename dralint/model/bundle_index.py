@@ -25,14 +25,8 @@ class BundleIndex(Numbered[Bundle]):
         if len(self.items) == 1:
             (other,) = self.items
             return self.all if other is bundle or bundle.could_join(other) else EMPTY
-        return self._joining(bundle, apart=self._by_built_folder.with_any(_top_of(bundle).folders))
-
-    def visible_or_siblings(self, bundle: Bundle) -> Subset:
-        """Like `visible_from`, but a base that two bundles have in common does not keep them apart."""
-        return self._joining(bundle, apart=EMPTY)
-
-    def _joining(self, bundle: Bundle, apart: Subset) -> Subset:
         top = _top_of(bundle)
+        apart = self._by_built_folder.with_any(top.folders)
         if not top.is_loose_file:
             left_out = self._beside_a_kustomization | self._by_enclosing_folder.with_any(top.folders)
             apart = (apart & self._by_enclosing_folder[None]) | left_out

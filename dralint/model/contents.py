@@ -42,7 +42,11 @@ if TYPE_CHECKING:
 _CONTEXT_KINDS = ("Namespace", "ResourceQuota")
 _QUEUE_GROUPS = ("kueue.x-k8s.io", "scheduling.run.ai")
 _QUEUE_KINDS = ("ClusterQueue", "LocalQueue", "Cohort", "Queue")
-AUTOSCALER_GROUPS = {"HorizontalPodAutoscaler": "autoscaling", "ScaledObject": "keda.sh"}
+AUTOSCALER_GROUPS = {
+    "HorizontalPodAutoscaler": "autoscaling",
+    "ScaledObject": "keda.sh",
+    "HTTPScaledObject": "http.keda.sh",
+}
 """The API group of each kind that scales another object."""
 _KINDS_THAT_INSTALL = frozenset(["ConfigMap", "Configuration", "ClusterPolicy", "GPUCluster", "HelmChart"])
 _KINDS_WITHOUT_PODS = frozenset(["ConfigMap", "Secret", "Service", "Role", "ClusterRole", "CustomResourceDefinition"])

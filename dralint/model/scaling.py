@@ -6,6 +6,7 @@ from dralint.source.nodes import YamlNode
 KEDA_DEFAULT_MAXIMUM = 100
 KNATIVE_GROUP = "serving.knative.dev"
 _KNATIVE_MAXIMUM = ("autoscaling.knative.dev/max-scale", "autoscaling.knative.dev/maxScale")
+_DIGITS_OF_INT32 = 10
 _REPLICA_KEYS = ("replicaCount", "replicas")
 
 
@@ -49,6 +50,6 @@ def _knative_maximum(annotations: YamlNode) -> int | None:
     """Without the annotation, or with 0, only the cluster's own settings bound it."""
     for key in _KNATIVE_MAXIMUM:
         maximum = str(annotations.get(key).value)
-        if maximum.isdecimal():
+        if maximum.isdecimal() and len(maximum) <= _DIGITS_OF_INT32:
             return int(maximum) or None
     return None

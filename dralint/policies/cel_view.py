@@ -40,7 +40,7 @@ FIELDS = {
         "claims": "list(Claim)",
         "requests": "list(Request)",
         "legacyLimits": "map(string, int)",
-        "legacyRequests": "list(Request)",
+        "choices": "list(list(Request))",
     },
     "Claim": {
         "name": "string",
@@ -76,7 +76,7 @@ FIELDS = {
 WHY_UNKNOWN = {
     "namespaceLabels": "the labels of its namespace are not known; add the Namespace to the project, or an inventory",
     "parameters": "the parameters of a claim or of its class are not all known",
-    "products": "the products that it could get are not known; add an inventory, or `hardware` with a productName",
+    "products": "the products that it could get are not known; add an inventory, or say more under `hardware`",
 }
 """The fields that may be left out, each with the end of a skip's sentence."""
 
@@ -104,7 +104,7 @@ def workload_value(view: BundleView, pod_sets: Sequence[Workload], facts: Projec
     claims: list[Json] = []
     devices_per_pod = 0
     counted_claims: set[Claim] = set()
-    legacy_requests: list[Json] = []
+    legacy_choices: list[list[Json]] = []
     legacy_limits: dict[str, int] = {}
     for workload in pod_sets:
         part = _PodSetView(view, workload)
@@ -113,7 +113,7 @@ def workload_value(view: BundleView, pod_sets: Sequence[Workload], facts: Projec
         counted_claims.update(link.claim for link in links if link.claim and link.ref.kind is ClaimKind.CLAIM)
         claims += own_claims
         devices_per_pod = max(devices_per_pod, sum(claim["count"] for claim in own_claims))
-        legacy_requests += map(part.limit_value, device_limits(view, workload))
+        legacy_choices += [[part.limit_value(asked)] for asked in device_limits(view, workload)]
         for name, amount in workload.requirements.resources.items():
             if view.project.drivers.legacy(name):
                 legacy_limits[name] = max(int(amount), legacy_limits.get(name, 0))
@@ -129,8 +129,17 @@ def workload_value(view: BundleView, pod_sets: Sequence[Workload], facts: Projec
         "claims": claims,
         "requests": [request for claim in claims for request in claim["requests"]],
         "legacyLimits": legacy_limits,
-        "legacyRequests": legacy_requests,
+        "choices": [*(options for claim in claims for options in _by_request(claim)), *legacy_choices],
     }
+
+
+def _by_request(claim: Json) -> list[list[Json]]:
+    """An option of `firstAvailable` has the name `request/option`."""
+    options_by_request: dict[str, list[Json]] = {}
+    for option in claim["requests"]:
+        request, _, _ = option["name"].partition("/")
+        options_by_request.setdefault(request, []).append(option)
+    return list(options_by_request.values())
 
 
 def _surroundings(view: BundleView, workload: Workload, facts: ProjectFacts) -> Json:

@@ -1,31 +1,31 @@
 """`max-devices`: caps on the devices of a pod, of a workload and of a namespace."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from dralint.analysis.counting.demands import (
     Demand,
+    asks_for_devices,
     at_one_time,
     demands_of,
     grouped_by_whole,
+    total_devices,
     unknown_amounts,
     unknown_pods,
 )
+from dralint.analysis.counting.places import Place, Places, select_largest
 from dralint.analysis.counting.pod_counts import most_pods
 from dralint.analysis.counting.stray_limits import all_workloads
-from dralint.analysis.device_counts import Census, tenants_of
 from dralint.enums import TextEnum
-from dralint.model.bundle_index import BundleIndex
+from dralint.model.project import ProjectModel
 from dralint.model.view import BundleView, WorkloadInView
 from dralint.model.workloads import Workload
 from dralint.policies.policy import Policy
 from dralint.policies.targets import matches_any, workload_target
-from dralint.problems import Problem, Related
-from dralint.skips import Skip
+from dralint.problems import Problem, Related, Size
+from dralint.skips import Skip, SkipKind, skip_at
+from dralint.source.origin import as_written
 from dralint.words import count
-
-_POSSIBLE_TENANTS = Census(all_workloads, BundleIndex.visible_or_siblings)
-"""Two apps must not escape a cap by having a base in common."""
 
 
 class _Per(TextEnum):
@@ -41,28 +41,41 @@ class _Excess(NamedTuple):
 
     per: _Per
     culprit: Demand
-    """The first demand with which the total is over the cap."""
     total: int
     is_scaled_up: bool
     """The total is reached only when an autoscaler has added pods."""
+    place: Place | None = None
+    """Set for a namespace."""
+
+
+class _Namespaces(NamedTuple):
+    """What the cap on namespaces finds in a whole project, by the workload at which it is reported."""
+
+    excesses: dict[Workload, _Excess]
+    doubts: dict[Workload, Skip]
 
 
 class DeviceCaps:
     """The caps of one policy."""
 
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, policy: Policy, is_excluded: Callable[[str], bool]) -> None:
+        """A file that `is_excluded` counts toward its namespace, but a finding in it would not be reported."""
         self._policy = policy
+        self._is_excluded = is_excluded
         self._class_patterns = policy.strings("max-devices", "classes")
         caps = {per: policy.node.at("max-devices", per).integer for per in _Per}
         self._caps = {per: cap for per, cap in caps.items() if cap is not None}
 
     def check(self, view: BundleView) -> Iterator[Problem | Skip]:
+        namespaces = view.project.cache.get(self, lambda: self._judge_namespaces(view.project))
         for pod_sets in grouped_by_whole(filter(self._covers, all_workloads(view))):
-            yield from self._problems(view, pod_sets)
+            yield from self._problems(view, pod_sets, namespaces)
             for workload in pod_sets:
                 yield from unknown_amounts(view, workload, self._is_counted)
                 if self._caps.keys() != {_Per.POD}:
                     yield from unknown_pods(view, workload, self._is_counted)
+                if workload in namespaces.doubts:
+                    yield namespaces.doubts[workload]
 
     def _covers(self, workload: Workload) -> bool:
         return bool(workload.claim_refs or workload.limits) and self._policy.applies_to(workload_target(workload))
@@ -70,31 +83,29 @@ class DeviceCaps:
     def _is_counted(self, class_name: str | None) -> bool:
         return not self._class_patterns or matches_any(class_name, self._class_patterns)
 
-    def _problems(self, view: BundleView, pod_sets: list[Workload]) -> Iterator[Problem]:
+    def _problems(self, view: BundleView, pod_sets: list[Workload], namespaces: _Namespaces) -> Iterator[Problem]:
         """Only the narrowest cap that an object passes is reported. Its sizes are those of the wider ones too."""
         tenants = [WorkloadInView(view, workload) for workload in pod_sets]
         of_pods = list(filter(None, (self._excess(_Per.POD, [tenant]) for tenant in tenants)))
-        wider = list(filter(None, [self._excess(_Per.WORKLOAD, tenants), self._share_in_namespace(view, pod_sets)]))
+        wider = list(filter(None, [self._excess(_Per.WORKLOAD, tenants), *map(namespaces.excesses.get, pod_sets)]))
         for excess in of_pods or wider[:1]:
-            yield self._problem(view, excess, sizes={str(item.per): item.total for item in (excess, *wider)})
+            sizes = tuple(dict.fromkeys(_size(item) for item in (excess, *wider)))
+            yield self._problem(view, excess, sizes)
 
-    def _share_in_namespace(self, view: BundleView, pod_sets: list[Workload]) -> _Excess | None:
-        """The namespace's excess, if it is these pods that take it over the cap."""
+    def _judge_namespaces(self, project: ProjectModel) -> _Namespaces:
+        found = _Namespaces(excesses={}, doubts={})
         if _Per.NAMESPACE not in self._caps:
-            return None
-        for namespace in dict.fromkeys(workload.charged_namespace for workload in pod_sets):
-            excess = self._excess_in_namespace(view, namespace)
-            if excess and excess.culprit.workload in pod_sets:
-                return excess
-        return None
-
-    def _excess_in_namespace(self, view: BundleView, namespace: str | None) -> _Excess | None:
-        tenants = tenants_of(view, namespace, _POSSIBLE_TENANTS)
-
-        def compute() -> _Excess | None:
-            return self._excess(_Per.NAMESPACE, [item for item in tenants.workloads if self._covers(item.workload)])
-
-        return view.project.cache.get((self, tenants), compute)
+            return found
+        for place, tenants in project.cache.get("tenants by place", lambda: _tenants_by_place(project)):
+            covered = [tenant for tenant in tenants if self._covers(tenant.workload)]
+            counted, alternatives = select_largest(covered, lambda tenant: total_devices([tenant], self._is_counted))
+            if excess := self._excess(_Per.NAMESPACE, counted):
+                found.excesses[excess.culprit.workload] = excess._replace(place=place)
+            elif alternatives and (excess := self._excess(_Per.NAMESPACE, counted + alternatives)):
+                workload = excess.culprit.workload
+                details = {"policy": self._policy.name, "workload": workload.manifest.title}
+                found.doubts[workload] = skip_at(SkipKind.OVERLAYS_MAY_ADD_UP, workload.manifest.name_node, **details)
+        return found
 
     def _excess(self, per: _Per, tenants: Sequence[WorkloadInView]) -> _Excess | None:
         if per not in self._caps:
@@ -102,16 +113,27 @@ class DeviceCaps:
         demands = at_one_time(demands_of(tenants), self._is_counted)
         if per is _Per.POD:
             demands = [demand._replace(copies=1) for demand in demands]
-        amounts = [demand.devices(self._is_counted) for demand in demands]
-        so_far = 0
-        for demand, amount in zip(demands, amounts, strict=True):
-            so_far += amount
-            if so_far > self._caps[per]:
-                is_scaled_up = any(item.copies > max(item.workload.min_pods, 1) for item in demands)
-                return _Excess(per, demand, sum(amounts), is_scaled_up)
-        return None
+        total = sum(demand.devices(self._is_counted) for demand in demands)
+        if total <= self._caps[per]:
+            return None
+        culprit = self._culprit(demands, self._caps[per])
+        is_scaled_up = any(demand.copies > max(demand.workload.min_pods, 1) for demand in demands)
+        return _Excess(per, culprit, total, is_scaled_up) if culprit else None
 
-    def _problem(self, view: BundleView, excess: _Excess, sizes: dict[str, int]) -> Problem:
+    def _culprit(self, demands: list[Demand], cap: int) -> Demand | None:
+        """The first with which the total is over the cap, or the nearest one that can be reported."""
+        culprit = None
+        so_far = 0
+        for demand in demands:
+            devices = demand.devices(self._is_counted)
+            so_far += devices
+            if devices and not self._is_excluded(as_written(demand.span).source.path):
+                culprit = demand
+            if culprit and so_far > cap:
+                break
+        return culprit
+
+    def _problem(self, view: BundleView, excess: _Excess, sizes: tuple[Size, ...]) -> Problem:
         workload = excess.culprit.workload
         total = count(excess.total, "device")
         if excess.is_scaled_up:
@@ -124,6 +146,24 @@ class DeviceCaps:
             related.append(Related(autoscaler.place.entry_span, f"{autoscaler.manifest.title} scales it"))
         span = excess.culprit.span
         return self._policy.problem(span, workload.manifest, detail=detail, help=help, related=related, sizes=sizes)
+
+
+def _tenants_by_place(project: ProjectModel) -> list[tuple[Place, list[WorkloadInView]]]:
+    """Workloads without a namespace are known to share one only if they are applied together."""
+    tenants = [WorkloadInView(view, workload) for view in project.views for workload in all_workloads(view)]
+    tenants = [tenant for tenant in tenants if asks_for_devices(*tenant)]
+    places = Places(tenants)
+    groups: dict[tuple[Place, BundleView | None], list[WorkloadInView]] = {}
+    for tenant in tenants:
+        place = places.of(tenant)
+        groups.setdefault((place, None if place.namespace else tenant.view), []).append(tenant)
+    return [(place, members) for (place, _), members in groups.items()]
+
+
+def _size(excess: _Excess) -> Size:
+    if excess.place and excess.place.namespace:
+        return Size(f"namespace {excess.place.namespace}", excess.total, is_shared=True)
+    return Size(str(excess.per), excess.total)
 
 
 def _asker(excess: _Excess) -> str:

@@ -25,7 +25,7 @@ from dralint.model.workloads import Workload
 from dralint.policies.cel_view import FIELDS, WHY_UNKNOWN, ProjectFacts, workload_value
 from dralint.policies.policy import Policy
 from dralint.policies.targets import workload_target
-from dralint.problems import Problem, Related
+from dralint.problems import Problem, Related, Size
 from dralint.skips import Skip, SkipKind, skip_at
 from dralint.source.manifest import Manifest
 from dralint.source.string_positions import span_inside
@@ -35,7 +35,8 @@ POLICY_ERROR = load_rule("policy-error")
 _ANY_FUTURE_MINOR = 99
 """A policy runs in dralint and not in a cluster, so it may use the CEL functions of every release."""
 _FIELDS_AT_LARGEST = ("maxPods", "maxDevices")
-_FIELDS_WITH_COUNTS = (*_FIELDS_AT_LARGEST, "pods", "devices", "devicesPerPod", "count", "legacyLimits")
+_FIELDS_AS_APPLIED = ("pods", "devices")
+_FIELDS_WITH_COUNTS = (*_FIELDS_AT_LARGEST, *_FIELDS_AS_APPLIED, "devicesPerPod", "count", "legacyLimits")
 
 
 class _Each(TextEnum):
@@ -101,10 +102,15 @@ class PolicyExpression:
         for pod_sets in groups:
             for case in self._cases(view, pod_sets):
                 yield from self._run(self._tree, case)
+        for workload in filter(self._depends_on_pods_of, covered):
+            yield from unknown_amounts(view, workload, every_class)
+            yield from unknown_pods(view, workload, every_class)
+
+    def _depends_on_pods_of(self, workload: Workload) -> bool:
+        """`pods` is defined as 1 for a DaemonSet, and takes no account of autoscalers."""
         if not self._fields_read.isdisjoint(_FIELDS_AT_LARGEST):
-            for workload in covered:
-                yield from unknown_amounts(view, workload, every_class)
-                yield from unknown_pods(view, workload, every_class)
+            return True
+        return workload.pods is None and not workload.per_node and not self._fields_read.isdisjoint(_FIELDS_AS_APPLIED)
 
     def _cases(self, view: BundleView, pod_sets: list[Workload]) -> Iterator[_Case]:
         workload = pod_sets[0]
@@ -139,12 +145,12 @@ class PolicyExpression:
             detail = "" if self._policy.message else f"{case.title} breaks the policy"
             yield self._policy.problem(case.span, manifest, detail=detail, sizes=self._sizes(case))
 
-    def _sizes(self, case: _Case) -> dict[str, int] | None:
+    def _sizes(self, case: _Case) -> tuple[Size, ...]:
         """More replicas make a finding worse only if the expression counts."""
         if self._fields_read.isdisjoint(_FIELDS_WITH_COUNTS):
-            return None
-        value = case.variables["workload"]
-        return {"workload": value["maxDevices"] + sum(request["maxDevices"] for request in value["legacyRequests"])}
+            return ()
+        choices = case.variables["workload"]["choices"]
+        return (Size("workload", sum(max(option["maxDevices"] for option in options) for options in choices)),)
 
     def _policy_error(
         self,

@@ -1,14 +1,14 @@
 """One policy: its settings, its page, and the problems that it reports."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from dralint.catalog import Effect, Rule, Severity
 from dralint.config.settings import Config
 from dralint.lazy_regex import lazy_regex
 from dralint.policies.targets import PolicyTarget, TargetMatcher
-from dralint.problems import Problem, Related
+from dralint.problems import Problem, Related, Size
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
 from dralint.source.text import Span
@@ -61,7 +61,7 @@ class Policy:
         detail: str = "",
         help: str = "",
         related: Sequence[Related] = (),
-        sizes: Mapping[str, int] | None = None,
+        sizes: tuple[Size, ...] = (),
     ) -> Problem:
         """The policy's own message comes before `detail`, and its own help replaces `help`."""
         return Problem(

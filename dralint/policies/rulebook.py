@@ -1,6 +1,8 @@
 """All of a project's policies, ready to run like rules."""
 
 from collections.abc import Iterator
+from functools import partial
+from typing import Protocol
 
 from dralint.analysis.counting.demands import hides_requests
 from dralint.config.settings import Config
@@ -19,13 +21,21 @@ from dralint.words import quote
 _SETTINGS_THAT_READ_CLAIMS = ("allowed-classes", "max-devices", "forbid", "require-selectors", "expression")
 
 
+class IsExcluded(Protocol):
+    """Tells whether a file gets no findings of a policy."""
+
+    def __call__(self, path: str, *, is_binding: bool) -> bool: ...
+
+
 class ActivePolicy:
     """A policy that is not switched off, with its expression compiled."""
 
-    def __init__(self, policy: Policy, facts: ProjectFacts) -> None:
+    def __init__(self, policy: Policy, facts: ProjectFacts, is_excluded: IsExcluded) -> None:
         self._policy = policy
         self.rule = policy.rule
-        self._caps = DeviceCaps(policy) if policy.node.get("max-devices").present else None
+        self._caps = None
+        if policy.node.get("max-devices").present:
+            self._caps = DeviceCaps(policy, partial(is_excluded, is_binding=not self.rule.suppressible))
         self.expression = PolicyExpression(policy, facts) if policy.node.get("expression").present else None
 
     def check(self, view: BundleView) -> Iterator[Problem | Skip]:
@@ -52,12 +62,14 @@ class ActivePolicy:
 class Rulebook:
     """The policies of one configuration."""
 
-    def __init__(self, config: Config, root: str) -> None:
+    def __init__(self, config: Config, root: str, is_excluded: IsExcluded) -> None:
         policies = Policy.all_of(config, root)
         self.rules = [policy.rule for policy in policies]
         facts = ProjectFacts(root, {cluster.name: cluster.labels for cluster in config.clusters})
         self.active = [
-            ActivePolicy(policy, facts) for policy in policies if config.severities.get(policy.name) != "off"
+            ActivePolicy(policy, facts, is_excluded)
+            for policy in policies
+            if config.severities.get(policy.name) != "off"
         ]
         self.errors: list[Problem] = []
         """A problem for each expression that does not compile."""

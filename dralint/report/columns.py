@@ -18,5 +18,5 @@ def table(rows: Sequence[Sequence[str]], *, indent: str = "") -> Iterator[str]:
 
 def bar(fraction: float) -> str:
     """Any use at all fills at least one cell."""
-    filled = max(round(min(fraction, 1) * _BAR_WIDTH), 1) if fraction > 0 else 0
+    filled = max(round(fraction * _BAR_WIDTH), 1) if fraction > 0 else 0
     return "[" + "#" * filled + "." * (_BAR_WIDTH - filled) + "]"

@@ -43,6 +43,22 @@ def test_a_namespace_grows_through_another_workload(repo):
     assert capped(repo, 5, legacy_workload(name="later"), namespace=4).rules(GATE) == ["ours"]
 
 
+def test_less_than_recorded_stays_hidden_though_the_finding_moves_or_its_text_changes(repo):
+    def teams(*amounts):
+        workloads = [
+            legacy_workload(amount, name=f"team-{number}", namespace="ml") for number, amount in enumerate(amounts)
+        ]
+        return with_policy(repo, *workloads, max_devices={"namespace": 4})
+
+    teams(3, 3, 3).run("--write-baseline=base.json")
+    assert teams(1, 3, 3).rules(GATE) == teams(3, 2, 3).rules(GATE) == teams(5, 1, 1).rules(GATE) == []
+    assert teams(1, 3, 6).rules(GATE) == teams(3, 4, 3).rules(GATE) == ["ours"]
+
+    with_policy(repo, legacy_workload(8), max_devices={"pod": 2}).run("--write-baseline=base.json")
+    assert with_policy(repo, legacy_workload(4), max_devices={"pod": 2}).rules(GATE) == []
+    assert "grown from the 8" in with_policy(repo, legacy_workload(9), max_devices={"pod": 2}).one(GATE)["message"]
+
+
 def test_each_overlay_has_its_own_size(repo):
     def overlays(dev):
         files = {"base/app.yaml": legacy_workload(), "base/kustomization.yaml": o.kustomization("app.yaml")}

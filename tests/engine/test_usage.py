@@ -126,6 +126,21 @@ def test_nested_projects_are_added_and_excluded_files_are_not(repo):
     assert table(repo) == [("ml", GPU, 2)]
 
 
+def test_a_project_with_a_binding_policy_counts_those_inside_it(repo):
+    policy = {"name": "cap", "max-devices": {"namespace": 99}, "suppressible": False}
+    files = {name: legacy_workload(name=name[0], namespace="ml") for name in ("a.yaml", "team/b.yaml")}
+    repo.write({**files, ".dralint.yaml": {"policies": [policy]}, "team/.dralint.yaml": {"exclude": ["*"]}}).commit()
+    assert (table(repo), table(repo, "team")) == ([("ml", GPU, 2)], [("ml", GPU, 1)])
+
+
+def test_one_workload_before_and_after_its_migration_counts_once(repo):
+    files = {
+        "dev/a.yaml": [o.template(), o.workload(namespace="ml")],
+        "prod/a.yaml": legacy_workload(3, namespace="ml"),
+    }
+    assert table(repo.write(files)) == [("ml", GPU, 3)]
+
+
 def test_a_runtime_counts_only_through_what_uses_it(repo):
     runtime = o.thing("serving.kserve.io/v1alpha1", "ServingRuntime", "vllm", spec=legacy_spec(2))
     assert usage(repo.write({"runtime.yaml": runtime})) == {"version": 1, "rows": [], "skipped": [], "notices": []}
@@ -140,6 +155,7 @@ def test_a_runtime_counts_only_through_what_uses_it(repo):
         ([legacy_workload(2, kind="DaemonSet")], [(2, False)], "not-counted"),
         ([o.helm_release({"resources": limits(2)})], [(2, False)], "not-counted"),
         ([o.pod()], [], "not-counted"),
+        ([o.template(requests=[o.request(count="${GPUS}")]), o.pod()], [(1, False)], "not-counted"),
         ([o.template(requests=[o.request(device_class="${CLASS}")]), o.pod()], [], "not-counted"),
         (o.dump(legacy_workload()) + "  bad: [\n", [], "mistake-not-counted"),
         ({"resources": limits()}, [], "limit-not-read"),

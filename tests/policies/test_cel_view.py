@@ -30,6 +30,8 @@ def selecting(clause):
 
 BIG = selecting("capacity['gpu.nvidia.com'].memory.isGreaterThan(quantity('40Gi'))")
 NOT_H100 = selecting("attributes['gpu.nvidia.com'].productName.contains('H100') == false")
+_OPTIONS = [{"name": f"of-{count}", "deviceClassName": o.NVIDIA, "count": count} for count in (2, 1)]
+TWO_OR_ONE = o.template(requests=[{"name": "gpu", "firstAvailable": _OPTIONS}])
 
 
 def documented(repo, name, *objects, **config):
@@ -54,6 +56,8 @@ def holds(repo, expression, *objects, **more):
         ([BIG, o.workload(), autoscaler(3)], True),
         ([BIG, ray_cluster({"replicas": 2}, {"replicas": 1})], True),
         ([legacy_workload(3)], True),
+        ([TWO_OR_ONE, o.pod()], False),
+        ([TWO_OR_ONE, o.workload(replicas=2)], True),
         ([o.helm_release({"resources": limits(3)})], True),
         ([BIG, o.workload(replicas=3, namespace="team-ml")], False),
     ],
@@ -69,6 +73,19 @@ def test_products_that_are_not_known_are_listed_only_where_they_decide(repo, con
     assert 'the policy two-h100s cannot judge Deployment "app": the products' in reason
     documented(repo, "two-h100s", o.template(), o.workload(namespace="team-ml"), **config)
     assert skip_reasons(repo) == []
+
+
+@pytest.mark.parametrize(
+    "objects",
+    [
+        [o.template(), o.workload(replicas=3, nodeSelector={"pool": "l4"})],
+        [selecting("attributes['gpu.nvidia.com'].architecture == 'Ada Lovelace'"), o.workload(replicas=3)],
+    ],
+)
+def test_products_that_hardware_cannot_tell_apart_are_unknown(repo, objects):
+    assert documented(repo, "two-h100s", *objects, hardware=HARDWARE) == []
+    assert any("the products that it could get" in reason for reason in skip_reasons(repo))
+    assert documented(repo, "two-h100s", *objects, hardware=HARDWARE[:1]) == ["two-h100s"]
 
 
 def test_products_of_an_inventory_follow_the_nodes_that_the_pod_selects(repo):
@@ -152,7 +169,9 @@ def test_a_claim_that_the_pods_of_one_object_share_counts_once(repo):
 def test_a_count_at_its_largest_lists_what_cannot_be_counted(repo):
     objects = o.template(), o.workload("DaemonSet")
     assert len(skip_reasons(with_policy(repo, *objects, expression="workload.maxDevices < 9"))) == 1
-    assert skip_reasons(with_policy(repo, *objects, expression="workload.perNode")) == []
+    assert skip_reasons(with_policy(repo, *objects, expression="workload.devices < 9")) == []
+    unknown = o.template(), o.workload(replicas="${REPLICAS}")
+    assert len(skip_reasons(with_policy(repo, *unknown, expression="workload.devices < 9"))) == 1
 
 
 @pytest.mark.parametrize(("expression", "comes_back"), [("workload.devices < 2", True), ("workload.perNode", False)])

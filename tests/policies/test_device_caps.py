@@ -25,7 +25,11 @@ def total_in(finding):
 
 
 def scaled_object(**spec):
-    return custom("keda.sh/v1alpha1", "ScaledObject", scaleTargetRef={"name": "app"}, **spec)
+    return custom("keda.sh/v1alpha1", "ScaledObject", **TARGET, **spec)
+
+
+def scaled_object_for(kind):
+    return custom("keda.sh/v1alpha1", "ScaledObject", scaleTargetRef={"name": "app", "kind": kind}, maxReplicaCount=5)
 
 
 def knative(**annotations):
@@ -60,6 +64,9 @@ LEADER_WORKER_SET = custom(
     replicas=2,
     leaderWorkerTemplate={"size": 4, "workerTemplate": POD},
 )
+TARGET = {"scaleTargetRef": {"name": "app"}}
+ROLLOUT = custom(ARGO, "Rollout", replicas=9, workloadRef={"kind": "Deployment", "name": "app"})
+DYNAMO_SERVICE = {"replicas": 4, "resources": {"limits": {"gpu": "4"}}}
 APP_TEMPLATE = {"controllers": {"app": {"containers": {"app": {"resources": limits(2)}}}}}
 
 
@@ -105,6 +112,10 @@ APP_TEMPLATE = {"controllers": {"app": {"containers": {"app": {"resources": limi
         ([clique_set({"replicas": 2})], 12),
         ([clique_set({"scaleConfig": {"maxReplicas": 5}})], 30),
         ([knative(maxScale="7")], 7),
+        ([o.workload(replicas=0), ROLLOUT], 9),
+        ([o.workload(replicas=0), ROLLOUT, autoscaler(12, kind="Rollout")], 12),
+        ([o.workload(), custom("http.keda.sh/v1alpha1", "HTTPScaledObject", **TARGET, replicas={"max": 8})], 8),
+        ([custom("nvidia.com/v1alpha1", "DynamoGraphDeployment", services={"a": DYNAMO_SERVICE})], 16),
         (
             [
                 custom(
@@ -195,6 +206,11 @@ def test_a_chart_may_print_the_autoscaler(repo):
         ([ray_cluster({"replicas": 1}, enableInTreeAutoscaling=True)], "no known maximum"),
         ([custom(KSERVE, "InferenceService", predictor=o.pod_spec())], "no known maximum"),
         ([knative()], "no known maximum"),
+        ([knative(maxScale="9" * 5000)], "no known maximum"),
+        ([custom("apps.kruise.io/v1alpha1", "DaemonSet", template=POD)], "a pod on each node"),
+        ([custom("actions.github.com/v1alpha1", "AutoscalingRunnerSet", maxRunners=20, template=POD)], "how far"),
+        ([custom("kubeflow.org/v1beta1", "Experiment", parallelTrialCount=6, trialTemplate=POD)], "how far"),
+        ([custom("acme.example/v1", "Set", replicas=0, template=POD), scaled_object_for("Set")], "how far"),
         ([legacy_workload("${GPUS}")], "amount of a limit"),
         ([o.helm_release({"resources": limits()})], "only the chart shows"),
         ([custom("tekton.dev/v1", "Task", steps=[{"computeResources": limits()}])], "which pods get this limit"),
@@ -225,3 +241,63 @@ def test_what_cannot_be_counted_is_listed(repo, objects, cause):
 )
 def test_what_cannot_change_the_answer_is_not_listed(repo, objects, policy):
     assert skip_reasons(with_policy(repo, o.template(), *objects, **policy)) == []
+
+
+def app_with_overlays(name, **prod):
+    def overlay(replicas, **fields):
+        return o.kustomization("../base", namespace="ml", replicas=[{"name": name, "count": replicas}], **fields)
+
+    return {
+        f"{name}/base/app.yaml": legacy_workload(name=name),
+        f"{name}/base/kustomization.yaml": o.kustomization("app.yaml"),
+        f"{name}/dev/kustomization.yaml": overlay(1),
+        f"{name}/prod/kustomization.yaml": overlay(3, **prod),
+    }
+
+
+def namespace_cap(repo, cap, files, **config):
+    return repo.write(
+        {**files, ".dralint.yaml": {"policies": [{"name": "cap", "max-devices": {"namespace": cap}}], **config}}
+    )
+
+
+def test_a_namespace_counts_the_largest_overlay_of_each_app(repo):
+    assert total_in(namespace_cap(repo, 4, app_with_overlays("llama") | app_with_overlays("qwen")).one()) == 6
+
+
+def test_overlays_that_could_run_side_by_side_are_listed_if_that_would_matter(repo):
+    files = app_with_overlays("llama", namePrefix="prod-")
+    (reason,) = skip_reasons(namespace_cap(repo, 3, files))
+    assert "if several overlays of its base were applied together" in reason
+    assert repo.rules() == skip_reasons(namespace_cap(repo, 4, files)) == []
+
+
+def test_a_namespace_has_a_cap_in_each_cluster(repo):
+    files = {f"{folder}/app.yaml": legacy_workload(3, name=folder, namespace="ml") for folder in ("one", "two", "rest")}
+    clusters = [{"name": name, "paths": [f"{name}/"]} for name in ("one", "two")]
+    assert namespace_cap(repo, 4, files, clusters=clusters).rules() == []
+
+
+def test_a_file_that_its_kustomization_leaves_out_is_not_added(repo):
+    files = {f"app/{name}.yaml": legacy_workload(3, name=name, namespace="ml") for name in ("new", "old")}
+    assert namespace_cap(repo, 4, {**files, "app/kustomization.yaml": o.kustomization("new.yaml")}).rules() == []
+
+
+def test_an_excluded_file_counts_but_does_not_take_the_finding_with_it(repo):
+    files = {f"{name}.yaml": legacy_workload(3, name=name, namespace="ml") for name in ("a", "b")}
+    for excluded, reported in ("ab", "ba"):
+        assert namespace_cap(repo, 4, files, exclude=[f"{excluded}.yaml"]).one()["path"] == f"{reported}.yaml"
+
+
+def test_an_autoscaler_without_a_namespace_does_not_scale_another_folders_workload(repo):
+    with_policy(repo, legacy_workload(namespace="ml"), max_devices={"workload": 4})
+    assert repo.write({"web/hpa.yaml": autoscaler(9)}).rules() == []
+    assert repo.write({"web/hpa.yaml": autoscaler(9, namespace="ml")}).rules() == ["ours"]
+
+
+@pytest.mark.helm
+def test_the_releases_of_one_chart_are_added(repo):
+    template = o.dump(legacy_workload(3, name="NAME")).replace("NAME", "{{ .Release.Name }}")
+    files = {"chart/Chart.yaml": charts.CHART_FILE, "chart/templates/app.yaml": template}
+    releases = [{"chart": "chart", "release": name, "namespace": "ml"} for name in ("llama", "qwen")]
+    assert total_in(namespace_cap(repo, 4, files, helm=releases).one()) == 6

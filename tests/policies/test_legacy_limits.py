@@ -1,5 +1,7 @@
 """`forbid: [legacy-limits]` sees a limit wherever it stands."""
 
+import json
+
 import pytest
 
 from tests.support import objects as o
@@ -8,6 +10,7 @@ from tests.support.gpu_users import GPU, custom, legacy_spec, legacy_workload, l
 
 ACME = "acme.example/v1"
 LIMIT = "nvidia.com/gpu: 1"
+JSON_PATCH = "- {op: add, path: /spec/template/spec/containers/0/resources/limits/nvidia.com~1gpu, value: 4}"
 
 
 def reported(repo, *objects, files=None):
@@ -18,6 +21,11 @@ def reported(repo, *objects, files=None):
 def application(**helm):
     source = {"repoURL": "https://charts.example", "chart": "vllm", "helm": helm}
     return custom("argoproj.io/v1alpha1", "Application", source=source, destination={"namespace": "ml"})
+
+
+def patching_what_is_not_in_view(patch):
+    patches = [{"patch": patch, "target": {"kind": "Deployment"}}]
+    return o.flux_kustomization("app", "./elsewhere", patches=patches)
 
 
 def config_map(text):
@@ -33,7 +41,8 @@ def config_map(text):
         custom(ACME, "Thing", resources={"requests": {GPU: 1}}),
         custom(ACME, "Thing", **limits()),
         custom(ACME, "Thing", extraResources={GPU: 1}),
-        custom(ACME, "WorkerPool", resources=limits()),
+        custom(ACME, "NodePool", resources=limits()),
+        custom(ACME, "Thing", workerPool=limits()),
         custom(ACME, "Thing", template={"spec": legacy_spec()}),
         custom(
             "argoproj.io/v1alpha1", "Workflow", templates=[{"name": "a", "initContainers": [{"resources": limits()}]}]
@@ -57,8 +66,7 @@ def test_each_limit_is_reported_once_at_its_line(repo, holder):
 def test_other_spellings_of_a_limit(repo):
     spark = custom("sparkoperator.k8s.io/v1beta2", "SparkApplication", executor={"gpu": {"name": GPU, "quantity": 2}})
     parameter = application(parameters=[{"name": r"resources.limits.nvidia\.com/gpu", "value": "3"}])
-    patch = "- {op: add, path: /spec/template/spec/containers/0/resources/limits/nvidia.com~1gpu, value: 4}"
-    patched = o.helm_release({}, postRenderers=[{"kustomize": {"patches": [{"patch": patch}]}}])
+    patched = o.helm_release({}, postRenderers=[{"kustomize": {"patches": [{"patch": JSON_PATCH}]}}])
     assert [len(reported(repo, holder)) for holder in (spark, parameter, patched)] == [1, 1, 1]
 
 
@@ -77,6 +85,8 @@ def test_a_values_file_that_no_release_names(repo):
         custom("scheduling.volcano.sh/v1beta1", "PodGroup", minResources={GPU: 8}),
         custom("kueue.x-k8s.io/v1beta2", "ClusterQueue", resources=[{"name": GPU, "nominalQuota": 8}]),
         custom("kyverno.io/v1", "ClusterPolicy", pattern={"resources": limits()}),
+        custom("constraints.gatekeeper.sh/v1beta1", "K8sContainerLimits", parameters=limits(4)),
+        o.helm_release({"resourceQuota": {"resources": limits(8)}}),
         o.node("gpu-1", extra={GPU: "8"}),
         o.helm_release({"nodeSelector": {GPU: "1"}, "tolerations": [{"key": GPU}]}),
         o.helm_release({"nodePools": {"gpu": limits(8)}, "resourceQuota": limits(8)}),
@@ -105,6 +115,16 @@ def test_values_are_in_the_namespace_of_their_release(repo):
     ("path", "text"),
     [
         ("prod.yaml", f"resources:\n  limits:\n    {LIMIT}\n"),
+        ("broken.yaml", o.dump(legacy_workload()) + "  bad: [\n"),
+        ("jinja.yaml", "{% if gpu %}\n" + o.dump(legacy_workload()) + "{% endif %}\n"),
+        (
+            "flux.yaml",
+            o.dump(
+                o.thing("v1", "Namespace", "ml"), patching_what_is_not_in_view(o.dump(legacy_workload(), flow=True))
+            ),
+        ),
+        ("flux.yaml", o.dump(patching_what_is_not_in_view(JSON_PATCH))),
+        ("flux.yaml", json.dumps(patching_what_is_not_in_view(o.dump(legacy_workload())))),
         ("gpu-patch.yaml", o.dump(legacy_workload()).replace("image:", "workingDir:")),
         ("chart/templates/pod.yaml", '{{ include "pod" . }}\nlimits: {nvidia.com/gpu: {{ .Values.gpus }} }\n'),
     ],
@@ -114,3 +134,11 @@ def test_a_limit_that_could_not_be_read_is_listed_if_a_policy_would_look_at_it(r
     assert repo.report("--no-helm")["skipped"] == []
     reported(repo)
     assert [skip["path"] for skip in repo.report("--no-helm")["skipped"]] == [path]
+
+
+def test_a_patch_that_applies_is_reported_and_not_listed(repo):
+    files = {
+        "flux.yaml": o.flux_kustomization("app", "./app", patches=[{"patch": JSON_PATCH, "target": {"name": "app"}}]),
+        "app/app.yaml": legacy_workload(),
+    }
+    assert (len(reported(repo.commit(), files=files)), skip_reasons(repo)) == (1, [])

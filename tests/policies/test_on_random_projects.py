@@ -16,7 +16,7 @@ SEEDS = range(3 * int(os.environ.get("DRALINT_SCALE", "1")))
 CAP = {"name": "cap", "max-devices": {"namespace": 0}}
 READS_ALL = """
     workload.maxDevices < 3 && has(workload.object.kind) && workload.namespaceLabels.size() > 0 &&
-    (workload.requests + workload.legacyRequests).all(r, r.products.size() + r.parameters.size() < 9)
+    workload.choices.all(options, options.all(r, r.products.size() + r.parameters.size() < 9))
 """
 
 
@@ -81,7 +81,7 @@ def test_any_field_replaced_by_any_value(repo, seed):
 
 
 def calls_by_function(repo, monkeypatch, command, size):
-    """Apps in one namespace, each with an autoscaler and a base that all share."""
+    """Apps in one namespace, each with an autoscaler, two overlays and a base that all share."""
     files = {
         ".dralint.yaml": {"policies": [CAP, {"name": "view", "expression": "workload.maxDevices < 99"}]},
         "common/gpu.yaml": o.template(),
@@ -90,6 +90,8 @@ def calls_by_function(repo, monkeypatch, command, size):
     for name in map("app-{}".format, range(size)):
         files[f"{name}/app.yaml"] = [o.workload(name=name), autoscaler(2, name), o.helm_release(limits(), name=name)]
         files[f"{name}/kustomization.yaml"] = o.kustomization("../common", "app.yaml", namespace="ml")
+        for stage in ("dev", "prod"):
+            files[f"{stage}/{name}/kustomization.yaml"] = o.kustomization(f"../../{name}")
     repo.write({f"{size}/{path}": content for path, content in files.items()})
     monkeypatch.chdir(repo.path / str(size))
     with cProfile.Profile() as profile:

@@ -62,6 +62,16 @@ def test_verbose_names_every_workload(repo):
     assert "Deployment e (1)" in shown(repo, "--verbose")
 
 
+def test_workloads_of_one_name_are_told_apart_by_their_files(repo):
+    repo.write({"a.yaml": legacy_workload(), "b.yaml": legacy_workload()})
+    assert "Deployment app in a.yaml (1) and Deployment app in b.yaml (1)" in shown(repo)
+
+
+def test_a_huge_number_fills_the_bar(repo):
+    config = {"hardware": [{"nodes": 1, "devices": 2, "class": o.NVIDIA}]}
+    assert "[##########] 2 in" in shown(repo.write({"a.yaml": legacy_workload("1e400"), ".dralint.yaml": config}))
+
+
 def test_all_is_explained(repo):
     repo.write({"a.yaml": [o.template(requests=[o.request(allocationMode="All")]), o.pod()]})
     assert "notice: allocationMode All counts as 32" in shown(repo)

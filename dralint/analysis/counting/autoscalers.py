@@ -1,15 +1,25 @@
-"""Finds the HorizontalPodAutoscalers and KEDA ScaledObjects that scale a workload."""
+"""Finds the HorizontalPodAutoscalers, KEDA objects and Argo Rollouts that scale a workload."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from dralint.model.contents import AUTOSCALER_GROUPS
 from dralint.model.definitions import Definition, DefinitionIndex, same_namespace
 from dralint.model.project import ProjectModel
-from dralint.model.scaling import KEDA_DEFAULT_MAXIMUM, number_or
+from dralint.model.scaling import KEDA_DEFAULT_MAXIMUM
 from dralint.model.view import BundleView
 from dralint.model.workloads import Workload
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
+from dralint.subsets import EMPTY, Groups, Subset
+
+_MAXIMUM_BY_KIND: dict[str, tuple[tuple[str, ...], int | None]] = {
+    "HorizontalPodAutoscaler": (("maxReplicas",), None),
+    "ScaledObject": (("maxReplicaCount",), KEDA_DEFAULT_MAXIMUM),
+    "HTTPScaledObject": (("replicas", "max"), KEDA_DEFAULT_MAXIMUM),
+    "Rollout": (("replicas",), 1),
+}
+"""The keys below `spec` that give the most replicas, and the default."""
 
 
 class Autoscaler(NamedTuple):
@@ -31,6 +41,17 @@ class _Target(NamedTuple):
     name: str
 
 
+class _OfOneTarget(DefinitionIndex[Autoscaler]):
+    """The autoscalers that name the same kind and name."""
+
+    def in_namespace(self, namespace: str) -> Subset:
+        return self._by_namespace[namespace]
+
+    @cached_property
+    def _by_namespace(self) -> Groups:
+        return self.grouped_by(lambda autoscaler: autoscaler.manifest.namespace)
+
+
 def autoscalers_of(view: BundleView, workload: Workload) -> list[Autoscaler]:
     """Those of the workload's own bundle, or else those that could be in its cluster."""
     by_target = view.project.cache.get("autoscalers", lambda: _by_target(view.project))
@@ -45,7 +66,10 @@ def autoscalers_of(view: BundleView, workload: Workload) -> list[Autoscaler]:
     others: list[Autoscaler] = []
     for name in _names_of(workload):
         if found := by_target.get(_Target(workload.kind, name)):
-            others += found.members(found.bundles.visible_from(view.bundle))
+            visible = found.bundles.visible_from(view.bundle)
+            # Without both namespaces, only a neighbour is likely to mean this workload and not another of its name.
+            in_same_namespace = found.in_namespace(workload.namespace) if workload.namespace else EMPTY
+            others += found.members(visible & (in_same_namespace | found.bundles.in_folder(view.bundle.folder)))
     return _in_namespace_of(workload, others)
 
 
@@ -63,25 +87,36 @@ def _names_of(workload: Workload) -> list[str]:
     return [f"{release.name}-{workload.part}"]
 
 
-def _by_target(project: ProjectModel) -> dict[_Target, DefinitionIndex[Autoscaler]]:
+def _by_target(project: ProjectModel) -> dict[_Target, _OfOneTarget]:
     found: dict[_Target, list[Definition[Autoscaler]]] = {}
     for kind in AUTOSCALER_GROUPS:
         objects = project.definitions.others(kind)
         for bundle, manifest in zip(objects.bundles.items, objects.items, strict=True):
-            reference = manifest.node.at("spec", "scaleTargetRef")
-            target = _Target(reference.get("kind").written or "Deployment", reference.get("name").written)
+            target = _target(manifest.node.at("spec", "scaleTargetRef"))
             found.setdefault(target, []).append(Definition(bundle, _read(manifest)))
-    return {target: DefinitionIndex(definitions) for target, definitions in found.items()}
+    for view in project.views:
+        for manifest in view.contents.unknown_objects:
+            reference = manifest.node.at("spec", "workloadRef")
+            if manifest.kind == "Rollout" and reference.present:
+                scalers = [Definition(view.bundle, _read(manifest)), *found.get(_Target("Rollout", manifest.name), ())]
+                found.setdefault(_target(reference), []).extend(map(_through_a_rollout, scalers))
+    return {target: _OfOneTarget(definitions) for target, definitions in found.items()}
+
+
+def _through_a_rollout(scaler: Definition[Autoscaler]) -> Definition[Autoscaler]:
+    """A Rollout makes its own pods from the template of a Deployment, which usually has 0 replicas."""
+    return Definition(scaler.bundle, scaler.object._replace(starts_from_zero=True))
+
+
+def _target(reference: YamlNode) -> _Target:
+    return _Target(reference.get("kind").written or "Deployment", reference.get("name").written)
 
 
 def _read(manifest: Manifest) -> Autoscaler:
     spec = manifest.node.get("spec")
-    if manifest.kind == "ScaledObject":
-        maximum = spec.get("maxReplicaCount")
-        max_replicas = number_or(maximum, KEDA_DEFAULT_MAXIMUM)
-        starts_from_zero = True
-    else:
-        maximum = spec.get("maxReplicas")
-        max_replicas = maximum.integer
-        starts_from_zero = spec.get("minReplicas").integer == 0
-    return Autoscaler(manifest, max_replicas, maximum if maximum.present else manifest.name_node, starts_from_zero)
+    keys, default = _MAXIMUM_BY_KIND[manifest.kind]
+    maximum = spec.at(*keys)
+    starts_from_zero = manifest.kind != "HorizontalPodAutoscaler" or spec.get("minReplicas").integer == 0
+    if maximum.present:
+        return Autoscaler(manifest, maximum.integer, maximum, starts_from_zero)
+    return Autoscaler(manifest, default, manifest.name_node, starts_from_zero)

@@ -8,7 +8,7 @@ from dralint.model.hardware import Device
 from dralint.model.node_requirements import NodeRequirements
 from dralint.model.view import BundleView
 from dralint.model.workloads import Workload
-from dralint.scheduler.described import described_snapshots
+from dralint.scheduler.described import DescribedSnapshot, described_snapshots
 from dralint.scheduler.requests import ResolvedRequest
 from dralint.scheduler.selector_results import programs_of
 from dralint.scheduler.snapshot import ClusterSnapshot, snapshot_of
@@ -28,7 +28,8 @@ def products_for_request(view: BundleView, workload: Workload, option: RequestOp
     device_class = _class_in(snapshot, view, option.class_name)
     if devices and snapshot and device_class and option.capacity:
         devices = list(filter(ResolvedRequest(snapshot, option, device_class).allocation_of, devices))
-    return _products(view, workload, devices)
+    is_guessed = isinstance(snapshot, DescribedSnapshot) and any(snapshot.undescribed_names(option))
+    return _products(view, workload, devices, is_guessed=is_guessed)
 
 
 def products_for_limit(view: BundleView, workload: Workload, class_name: str | None, resource: str) -> list[str] | None:
@@ -57,21 +58,30 @@ def _matching(view: BundleView, class_name: str | None, selectors: Sequence[Prog
     return snapshot.run_selectors(programs).passing
 
 
-def _products(view: BundleView, workload: Workload, devices: list[Device] | None) -> list[str] | None:
+def _products(
+    view: BundleView, workload: Workload, devices: list[Device] | None, *, is_guessed: bool = False
+) -> list[str] | None:
+    """`is_guessed` says that some of the devices are only assumed to suit."""
     cluster = view.cluster
     if devices is None or (cluster.scales_from_zero and not cluster.hardware):
         return None
     names = {_product_of(device) for device in _on_selected_nodes(view, workload, devices)}
-    if cluster.hardware and "" in names:  # What `hardware` leaves out is unknown, not absent.
+    # What `hardware` leaves out is unknown, not absent. That includes the labels of nodes.
+    may_be_fewer = len(names) > 1 and (is_guessed or _selects_nodes(workload.requirements))
+    if cluster.hardware and ("" in names or may_be_fewer):
         return None
     return sorted(names - {""})
+
+
+def _selects_nodes(pod: NodeRequirements) -> bool:
+    return bool(pod.node_name or pod.node_selector or pod.node_affinity)
 
 
 def _on_selected_nodes(view: BundleView, workload: Workload, devices: list[Device]) -> list[Device]:
     """Taints are left aside, since they come and go."""
     snapshot = snapshot_of(view.cluster)
     pod = workload.known_requirements
-    if snapshot is None or pod is None or not (pod.node_name or pod.node_selector or pod.node_affinity):
+    if snapshot is None or pod is None or not _selects_nodes(pod):
         return devices
     tolerant = NodeRequirements({**pod.spec, "tolerations": [{"operator": "Exists"}]}, pod.labels, pod.namespace)
     reachable = {device for node in snapshot.allowed_nodes(tolerant) for device in snapshot.hardware.devices_of(node)}

@@ -72,6 +72,10 @@ def at_one_time(demands: list[Demand], is_counted: IsCounted) -> list[Demand]:
     return [demand for demand in demands if largest.get(whole_of(demand.workload), demand.workload) is demand.workload]
 
 
+def total_devices(workloads: Sequence[WorkloadInView], is_counted: IsCounted) -> int:
+    return sum(demand.devices(is_counted) for demand in at_one_time(demands_of(workloads), is_counted))
+
+
 def whole_of(workload: Workload) -> Hashable:
     """Equal for the pod sets of one object. In a chart's values, each pod set becomes an object of its own."""
     return workload if workload.release else workload.manifest
@@ -101,7 +105,11 @@ def device_limits(view: BundleView, workload: Workload) -> list[DeviceLimit]:
     return found
 
 
-def first_request(view: BundleView, workload: Workload) -> YamlNode | None:
+def asks_for_devices(view: BundleView, workload: Workload) -> bool:
+    return bool(workload.claim_refs or device_limits(view, workload))
+
+
+def _first_request(view: BundleView, workload: Workload) -> YamlNode | None:
     """Where a workload first asks for a device. None if it asks for none."""
     if workload.claim_refs:
         ref = workload.claim_refs[0]
@@ -123,9 +131,9 @@ def unknown_amounts(view: BundleView, workload: Workload, is_counted: IsCounted)
     counted = {asked.limit.resource for asked in device_limits(view, workload) if is_counted(asked.class_name)}
     for _, limit in workload.limits:
         if limit.amount is None and limit.resource in counted:
-            yield not_counted(workload, limit.node, Uncounted.UNKNOWN_AMOUNT)
+            yield _not_counted(workload, limit.node, Uncounted.UNKNOWN_AMOUNT)
     if workload.gap and workload.pods != 0 and counted:
-        yield not_counted(workload, workload.manifest.name_node, Uncounted.INCOMPLETE_POD)
+        yield _not_counted(workload, workload.manifest.name_node, Uncounted.INCOMPLETE_POD)
 
 
 def unknown_pods(view: BundleView, workload: Workload, is_counted: IsCounted) -> Iterator[Skip]:
@@ -136,9 +144,26 @@ def unknown_pods(view: BundleView, workload: Workload, is_counted: IsCounted) ->
     for demand in demands_of([WorkloadInView(view, workload)]):
         is_shared = isinstance(demand.asked, Claim) and demand.asked.kind is ClaimKind.CLAIM
         if not is_shared and demand.devices_per_copy(is_counted):
-            yield not_counted(workload, first_request(view, workload) or workload.spec, gap)
+            yield _not_counted(workload, _first_request(view, workload) or workload.spec, gap)
             return
 
 
-def not_counted(workload: Workload, place: YamlNode, cause: Uncounted) -> Skip:
+def unknown_claims(view: BundleView, workload: Workload) -> Iterator[Skip]:
+    """The claims that are missing, or whose count or class may differ from what is in view."""
+    if workload.pods == 0 and not most_pods(view, workload).most:
+        return
+    for link in view.links_of(workload):
+        if link.claim is None or link.claim.doubt.has_any(Doubt.UNKNOWN_SPEC | Doubt.UNKNOWN_VALUE):
+            yield _not_counted(workload, link.ref.node, Uncounted.UNKNOWN_CLAIM)
+    if workload.doubt.has_any(Doubt.UNKNOWN_CLAIM_REFS) and workload.uses:
+        yield _not_counted(workload, workload.manifest.name_node, Uncounted.UNKNOWN_CLAIM)
+
+
+def all_unknowns(view: BundleView, workload: Workload) -> list[Skip]:
+    """Every reason why a workload may ask for more than is counted."""
+    amounts = unknown_amounts(view, workload, every_class)
+    return [*amounts, *unknown_pods(view, workload, every_class), *unknown_claims(view, workload)]
+
+
+def _not_counted(workload: Workload, place: YamlNode, cause: Uncounted) -> Skip:
     return skip_at(SkipKind.NOT_COUNTED, place, workload=workload.manifest.title, cause=str(cause))

@@ -1,13 +1,18 @@
 """The most pods that a workload can have at one time."""
 
+import re
 from typing import NamedTuple
 
 from dralint.analysis.counting.autoscalers import Autoscaler, autoscalers_of
 from dralint.enums import TextEnum
+from dralint.lazy_regex import lazy_regex
 from dralint.model.view import BundleView
 from dralint.model.workloads import PodLayout, Workload
 
 _KEYS_THAT_REPEAT_A_STEP = ("withItems", "withParam", "withSequence")
+_SETTING_FOR_MORE_PODS = lazy_regex(
+    r"(?:max|num|parallel)\w*(?:replica|runner|worker|instance|trial|executor)s?(?:count)?|instances", re.IGNORECASE
+)
 
 
 class Uncounted(TextEnum):
@@ -18,6 +23,7 @@ class Uncounted(TextEnum):
     NO_MAXIMUM = "it scales to no known maximum; set one"
     UNRENDERED_CHART = "only the chart shows how many pods it makes; pipe `helm template` to dralint"
     UNKNOWN_LAYOUT = "dralint does not know which pods get this limit; describe the kind under `custom-resources`"
+    UNKNOWN_SCALING = "dralint does not know how far this kind scales; describe it under `custom-resources`"
     PARALLEL_STEPS = "its steps may run at the same time, and only the largest is counted"
     UNKNOWN_AMOUNT = "the amount of a limit is not known"
     UNKNOWN_CLAIM = "what one of its claims asks for is not known"
@@ -39,7 +45,7 @@ def most_pods(view: BundleView, workload: Workload) -> PodCount:
 
 
 def _count(view: BundleView, workload: Workload) -> PodCount:
-    count = PodCount(max(workload.min_pods, workload.max_pods or 0), _gap(workload))
+    count = PodCount(max(workload.min_pods, workload.max_pods or 0), _gap(view, workload))
     for autoscaler in autoscalers_of(view, workload):
         if workload.pods == 0 and not autoscaler.starts_from_zero:
             continue
@@ -48,6 +54,8 @@ def _count(view: BundleView, workload: Workload) -> PodCount:
             continue
         if count.gap is Uncounted.UNKNOWN_PODS and workload.controller.present:
             count = count._replace(gap=None)  # Whatever `replicas` says, the autoscaler replaces it.
+        if workload.pods == 0 and not workload.controller.present and not workload.release:
+            count = count._replace(gap=Uncounted.UNKNOWN_SCALING)  # A replica may be a group of pods.
         pods = autoscaler.max_replicas * _pods_of_one_replica(workload)
         if pods > count.most:
             count = count._replace(most=pods, autoscaler=autoscaler)
@@ -62,12 +70,12 @@ def _pods_of_one_replica(workload: Workload) -> int:
     return max(workload.pods // replicas, 1)
 
 
-def _gap(workload: Workload) -> Uncounted | None:
+def _gap(view: BundleView, workload: Workload) -> Uncounted | None:
     if workload.layout is PodLayout.CHART_VALUES:
         return Uncounted.UNRENDERED_CHART
     if workload.layout is PodLayout.LIMITS_ONLY:
         return Uncounted.UNRENDERED_CHART if workload.release else Uncounted.UNKNOWN_LAYOUT
-    if workload.per_node:
+    if workload.per_node or workload.manifest.kind.endswith("DaemonSet"):
         return Uncounted.PER_NODE
     if workload.pods is None:
         return Uncounted.UNKNOWN_PODS
@@ -75,7 +83,18 @@ def _gap(workload: Workload) -> Uncounted | None:
         return Uncounted.NO_MAXIMUM
     if workload.runs_in_turn and workload.pods and _may_run_steps_together(workload):
         return Uncounted.PARALLEL_STEPS
+    if not workload.max_pods and _has_unknown_scaling(view, workload):
+        return Uncounted.UNKNOWN_SCALING
     return None
+
+
+def _has_unknown_scaling(view: BundleView, workload: Workload) -> bool:
+    """Whether an object of a kind without a description has a setting that looks like a larger number of pods."""
+    manifest = workload.manifest
+    unknown_objects = view.project.cache.get(("unknown objects", view), lambda: set(view.contents.unknown_objects))
+    if manifest not in unknown_objects or manifest.kind == "PyTorchJob":  # Its `maxReplicas` is that of the workers.
+        return False
+    return any(_SETTING_FOR_MORE_PODS.fullmatch(key) and node.present for key, node in manifest.node.walk())
 
 
 def _may_run_steps_together(workload: Workload) -> bool:

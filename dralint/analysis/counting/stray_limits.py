@@ -22,8 +22,14 @@ from dralint.source.text import SpanId
 
 _KEY_OF_AMOUNTS = lazy_regex(r"(?:limits?|requests?|guarantees|resources)$", re.IGNORECASE)
 _KEY_OF_CONTAINER_RESOURCES = lazy_regex(r"resources(?:PerNode)?$", re.IGNORECASE)
-_BOUND_FOR_MANY_PODS = lazy_regex(r"quota|queue|pool|provisioner|tenant|flavor|minResources|capacity", re.IGNORECASE)
+_BOUND_FOR_MANY_PODS = lazy_regex(
+    r"quota|queue|nodepool|provisioner|tenant|flavor|minResources|capacity", re.IGNORECASE
+)
 """Below such a key, or in such a kind, an amount is a budget and not what a pod asks for."""
+_KEY_OF_QUOTAS = lazy_regex(r"(?:resource)?quotas?", re.IGNORECASE)
+_GROUP_OF_CONSTRAINTS = "constraints.gatekeeper.sh"
+_OWN_WORDS = {"DynamoGraphDeployment": {"gpu": "nvidia.com/gpu"}}
+"""By kind, the keys that its operator turns into a legacy name."""
 
 
 def all_workloads(view: BundleView) -> Sequence[Workload]:
@@ -74,8 +80,11 @@ class _Search:
 
     def run(self) -> Iterator[Workload]:
         contents = self._view.contents
-        for manifest in contents.unknown_objects:
-            yield from self._in_object(manifest)
+        with_operator = {item.manifest for item in contents.operator_objects}
+        in_own_layout = [pod.manifest for pod in contents.workloads if pod.layout is PodLayout.CUSTOM]
+        for manifest in dict.fromkeys([*contents.unknown_objects, *in_own_layout]):
+            if manifest not in with_operator:
+                yield from self._in_object(manifest)
         for manifest in self._objects_without_further_pods():
             for workload in self._in_object(manifest):
                 yield replace(workload, pods=0, max_pods=0)
@@ -83,16 +92,13 @@ class _Search:
             yield from self._in_values(values)
 
     def _objects_without_further_pods(self) -> list[Manifest]:
-        """ConfigMaps, and objects with a description. A limit in them is a default, or is a part of a known pod."""
+        """An operator's objects, and ConfigMaps. A limit in them is a default, or is a part of a known pod."""
         project = self._view.project
         contents = self._view.contents
-        described = [item.manifest for item in contents.operator_objects]
-        described += [pod.manifest for pod in contents.workloads if pod.layout is PodLayout.CUSTOM]
         with_values = project.cache.get("files with values", lambda: _files_with_values(project))
         config_maps = [manifest for manifest in contents.manifests if manifest.kind == "ConfigMap"]
         config_maps = [manifest for manifest in config_maps if manifest.node.source.path not in with_values]
-        searched = set(contents.unknown_objects)
-        return [manifest for manifest in dict.fromkeys(described + config_maps) if manifest not in searched]
+        return [item.manifest for item in contents.operator_objects] + config_maps
 
     def _in_object(self, manifest: Manifest) -> Iterator[Workload]:
         if manifest.kind == "LimitRange":  # It gives its default to every container that sets no limit.
@@ -110,16 +116,16 @@ class _Search:
     def _search(self, manifest: Manifest, root: YamlNode) -> Iterator[Workload]:
         places_by_container: dict[Hashable, list[_Place]] = {}
         for place in _mappings(_Place(root)):
-            if place.keys and self._new_amounts(place) and not _is_budget(manifest, place):
+            if place.keys and self._new_amounts(manifest, place) and not _is_budget(manifest, place):
                 places_by_container.setdefault(place.container, []).append(place)
         for places in places_by_container.values():
             amounts: dict[str, YamlNode] = {}
             for place in sorted(places, key=lambda place: "limit" in place.keys[-1].lower()):  # A limit wins.
-                amounts |= self._new_amounts(place)
+                amounts |= self._new_amounts(manifest, place)
             yield _workload(manifest, places[0], amounts)
 
-    def _new_amounts(self, place: _Place) -> dict[str, YamlNode]:
-        amounts = _amounts(place, self._drivers)
+    def _new_amounts(self, manifest: Manifest, place: _Place) -> dict[str, YamlNode]:
+        amounts = _amounts(place, self._drivers, _OWN_WORDS.get(manifest.kind, {}))
         return {name: node for name, node in amounts.items() if node.entry_span.identity not in self._seen}
 
 
@@ -145,13 +151,13 @@ def _mappings(start: _Place) -> Iterator[_Place]:
             pending += [place._replace(node=root) for root in roots]
 
 
-def _amounts(place: _Place, drivers: Drivers) -> dict[str, YamlNode]:
+def _amounts(place: _Place, drivers: Drivers, own_words: dict[str, str]) -> dict[str, YamlNode]:
     """What a mapping asks for, by legacy name. Spark's operator has the name and the amount as two values."""
     node = place.node
     if node.get("quantity").present:
         fields = {node.get("name").written: node.get("quantity")}
     elif _KEY_OF_AMOUNTS.search(place.keys[-1]):
-        fields = node.fields
+        fields = {own_words.get(key, key): amount for key, amount in node.fields.items()}
     else:
         return {}
     return {name: amount for name, amount in fields.items() if drivers.legacy(name) and _may_be_positive(amount)}
@@ -162,8 +168,10 @@ def _may_be_positive(amount: YamlNode) -> bool:
 
 
 def _is_budget(manifest: Manifest, place: _Place) -> bool:
+    if manifest.group == _GROUP_OF_CONSTRAINTS:
+        return True
     if place.is_in_container_resources:
-        return False
+        return any(map(_KEY_OF_QUOTAS.fullmatch, place.keys))
     return any(_BOUND_FOR_MANY_PODS.search(word) for word in (manifest.kind, *place.keys))
 
 

@@ -11,7 +11,7 @@ from dralint.doubt import Doubt
 from dralint.model.claims import Claim, ClaimKind
 from dralint.model.inventory import NamespacedName
 from dralint.model.view import BundleView
-from dralint.problems import Problem
+from dralint.problems import Problem, Size
 from dralint.scheduler.dry_run import dry_run
 from dralint.scheduler.messages import describe
 from dralint.scheduler.planner import Planner
@@ -33,7 +33,7 @@ def check(view: BundleView) -> Iterator[Problem]:
             help=_help(view, pending),
             manifest=pending.workload.manifest,
             severity=missing_hardware_severity(view, is_certain=not is_temporary),
-            sizes={"pods": pending.workload.min_pods},
+            sizes=(Size("pods", pending.workload.min_pods),),
         )
     for pending in pending_beside_their_siblings(view):
         yield Problem(

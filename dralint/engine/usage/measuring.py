@@ -1,20 +1,22 @@
 """Puts the counts of all projects, and of both revisions, into one table."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from dralint.bundles.destination import LOCAL_CLUSTER_NAME, LOCAL_SERVER, Destination, DestinationKind
+from dralint.analysis.counting.demands import asks_for_devices
+from dralint.analysis.counting.places import Place, Places
 from dralint.doubt import Doubt
 from dralint.engine.project import Project
 from dralint.engine.run import LintJob
+from dralint.engine.scope import Scope
 from dralint.engine.usage.bounds import hardware_for, quota_for
 from dralint.engine.usage.gaps import gaps_of, mistakes_in
-from dralint.engine.usage.results import NOTHING, Amount, Asker, Change, Resource, Row, Usage
-from dralint.engine.usage.tally import Count, Place, counts_of, place_of, resources_of, workloads_in
+from dralint.engine.usage.results import NOTHING, Change, Resource, Row, Usage
+from dralint.engine.usage.tally import Count, counts_of, workloads_in
 from dralint.model.claims import MAX_DEVICES_PER_CLAIM
 from dralint.model.view import BundleView, WorkloadInView
 from dralint.skips import Skip
+from dralint.source.listing import is_within
 from dralint.words import join_words, shown_path
 
 
@@ -39,8 +41,7 @@ def measure(jobs: Sequence[LintJob], since: str | None) -> Usage:
     readings = []
     skips: list[Skip] = []
     notices: list[str] = []
-    for linter, scope in jobs:
-        project = linter.project
+    for project, scope in _projects_to_count(jobs):
         model = project.model()
         project.options.progress("counting")
         tenants = workloads_in(project, scope.views_in(model), scope)
@@ -55,13 +56,25 @@ def measure(jobs: Sequence[LintJob], since: str | None) -> Usage:
     for reading in readings:
         table.add(reading)
     if table.left_out:
-        notices.append(
-            f"only the largest build of a workload is counted, and not {join_words(sorted(table.left_out))}; "
-            "set `clusters` to see each"
-        )
+        left_out = join_words(sorted(table.left_out))
+        notices.append(f"not counted, as an alternative to what is counted in the same namespace: {left_out}")
     if any(_asks_for_all(tenant) for reading in readings for tenant in reading.tenants):
         notices.append(f"allocationMode All counts as {MAX_DEVICES_PER_CLAIM} devices, as it does in a quota")
     return Usage(table.rows(), skips, notices, since)
+
+
+def _projects_to_count(jobs: Sequence[LintJob]) -> Iterator[tuple[Project, Scope]]:
+    """A project with a binding policy counts the projects inside it, so that the table agrees with its caps."""
+    binding = [job for job in jobs if job.linter.project.has_binding_policies]
+    for linter, scope in jobs:
+        project = linter.project
+        outer_scopes = [job.scope for job in binding if _is_nested(project, job.linter.project)]
+        if not any(all(path in outer for path in scope.paths) for outer in outer_scopes):
+            yield project, Scope(scope.paths, project.options.tree)
+
+
+def _is_nested(project: Project, outer: Project) -> bool:
+    return project is not outer and is_within(project.root, outer.root)
 
 
 def _asks_for_all(tenant: WorkloadInView) -> bool:
@@ -82,37 +95,22 @@ class _Table:
     """The rows so far."""
 
     def __init__(self, all_tenants: Iterable[WorkloadInView]) -> None:
-        clusters = {place_of(tenant).cluster for tenant in all_tenants if resources_of(tenant)}
-        kinds = Counter(_naming_tool(cluster) for cluster in clusters if isinstance(cluster, Destination))
-        self._has_several_clusters = any(number > 1 for number in kinds.values())
+        self._places = Places(tenant for tenant in all_tenants if asks_for_devices(*tenant))
         self._rows: dict[_RowKey, Row] = {}
         self.left_out: set[str] = set()
 
     def add(self, reading: _Reading) -> None:
-        by_place: dict[tuple[str | None, str | None], list[WorkloadInView]] = {}
-        for tenant in reading.tenants:
-            place = place_of(tenant)
-            by_place.setdefault((self._cluster_label(place), place.namespace), []).append(tenant)
-        for (cluster, namespace), tenants in by_place.items():
+        for place, tenants in self._places.group(reading.tenants).items():
             for resource, count in counts_of(tenants):
-                row = self._row(cluster, namespace, resource, count)
+                row = self._row(place, resource, count)
                 for asker, amount in count.askers.items():
-                    _add_to(row, asker, amount, is_earlier=reading.is_earlier)
+                    change = Change(before=amount) if reading.is_earlier else Change(now=amount)
+                    row.askers.setdefault(asker, Change()).add(change)
                 if not reading.is_earlier:
                     self.left_out |= count.left_out
 
-    def _cluster_label(self, place: Place) -> str | None:
-        """A destination is shown only if there are several. Otherwise, everything goes to the one cluster."""
-        cluster = place.cluster
-        if not isinstance(cluster, Destination):
-            return cluster
-        if not self._has_several_clusters:
-            return None
-        if cluster.kind is DestinationKind.FLUX_FOLDER:
-            return shown_path(cluster.name)
-        return LOCAL_CLUSTER_NAME if cluster.name == LOCAL_SERVER else cluster.name
-
-    def _row(self, cluster: str | None, namespace: str | None, resource: Resource, count: Count) -> Row:
+    def _row(self, place: Place, resource: Resource, count: Count) -> Row:
+        cluster, namespace = place
         key = _RowKey(cluster or "", namespace or "", resource.class_name, resource.is_legacy, resource.name)
         if key not in self._rows:
             quota = quota_for(count.view, namespace, resource)
@@ -123,18 +121,15 @@ class _Table:
     def rows(self) -> list[Row]:
         """Without those that certainly ask for nothing, as a runtime or a workload with no replicas does."""
         rows = [self._rows[key] for key in sorted(self._rows)]
+        for row in rows:
+            _join_moved_askers(row)
         return [row for row in rows if (row.amount.now, row.amount.before) != (NOTHING, NOTHING)]
 
 
-def _naming_tool(destination: Destination) -> str:
-    """Flux and Argo CD may well manage the same cluster, but two of Argo CD's names are taken to differ."""
-    return "Flux" if destination.kind is DestinationKind.FLUX_FOLDER else "Argo CD"
-
-
-def _add_to(row: Row, asker: Asker, amount: Amount, *, is_earlier: bool) -> None:
-    if not is_earlier:
-        row.askers.setdefault(asker, Change()).add(Change(now=amount))
-        return
-    if asker not in row.askers and asker.name:  # Its file may have been moved.
-        asker = next((other for other in row.askers if (other.kind, other.name) == (asker.kind, asker.name)), asker)
-    row.askers.setdefault(asker, Change()).add(Change(before=amount))
+def _join_moved_askers(row: Row) -> None:
+    """An object that is gone from one file and new in another is the same object."""
+    new = {(asker.kind, asker.name): change for asker, change in row.askers.items() if change.before == NOTHING}
+    for asker, change in list(row.askers.items()):
+        moved = new.get((asker.kind, asker.name))
+        if asker.name and moved and moved is not change and change.now == NOTHING:
+            moved.add(row.askers.pop(asker))

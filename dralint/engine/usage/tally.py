@@ -2,37 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from dralint.analysis.counting.demands import (
     Demand,
     DeviceLimit,
     IsCounted,
+    all_unknowns,
     at_one_time,
     demands_of,
     every_class,
-    unknown_amounts,
-    unknown_pods,
 )
+from dralint.analysis.counting.places import select_largest
 from dralint.analysis.counting.stray_limits import all_workloads
-from dralint.analysis.device_counts import without_alternatives
-from dralint.bundles.destination import Destination
 from dralint.engine.outside_text import has_outside_input
 from dralint.engine.project import Project
 from dralint.engine.scope import Scope
-from dralint.engine.usage.results import Amount, Asker, Resource
+from dralint.engine.usage.results import NOTHING, Amount, Asker, Resource
 from dralint.model.view import BundleView, WorkloadInView
 from dralint.model.workloads import Workload
 from dralint.source.origin import as_written
 from dralint.words import shown_path
-
-
-class Place(NamedTuple):
-    """Where pods run."""
-
-    cluster: str | Destination | None
-    """A named cluster, or else the cluster as the deploy tool names it."""
-    namespace: str | None
 
 
 class Count(NamedTuple):
@@ -42,7 +33,7 @@ class Count(NamedTuple):
     view: BundleView
     """One of the bundles, from which quotas and hardware are looked up."""
     left_out: set[str]
-    """The labels of the overlays and releases that are alternatives to those counted."""
+    """The overlays, releases and files that are alternatives to those counted."""
 
 
 def workloads_in(project: Project, views: Sequence[BundleView], scope: Scope) -> list[WorkloadInView]:
@@ -55,38 +46,38 @@ def workloads_in(project: Project, views: Sequence[BundleView], scope: Scope) ->
         for workload in all_workloads(view):
             path = _path_of(workload)
             is_named = has_named_values or scope.covers(path, view.bundle, workload.manifest)
-            if is_named and not project.is_excluded(path):
+            if is_named and not project.is_excluded(path, is_binding=project.has_binding_policies):
                 found.append(WorkloadInView(view, workload))
     return found
 
 
 def is_counted(project: Project, view: BundleView) -> bool:
     bundle = view.bundle
-    if project.is_excluded(bundle.path) or not project.options.covers_cluster(bundle.cluster_name):
+    if project.is_excluded(bundle.path, is_binding=project.has_binding_policies):
+        return False
+    if not project.options.covers_cluster(bundle.cluster_name):
         return False
     return not (project.boundary.unquoted and has_outside_input(bundle, project.boundary))
 
 
-def place_of(tenant: WorkloadInView) -> Place:
-    view, workload = tenant
-    destination = workload.release.destination if workload.release else None
-    bundle = view.bundle
-    while bundle.destination is None and bundle.declared_in:
-        bundle = bundle.declared_in
-    return Place(view.cluster.name or destination or bundle.destination, workload.charged_namespace)
-
-
 def counts_of(tenants: Sequence[WorkloadInView]) -> Iterator[tuple[Resource, Count]]:
-    """For the workloads of one place."""
-    by_resource: dict[Resource, list[WorkloadInView]] = {}
+    """For the workloads of one place. Alternatives are weighed by a class's devices, by claim and by limit together."""
+    resources = {tenant: _resources_of(tenant) for tenant in tenants}
+    by_class: dict[str, list[WorkloadInView]] = {}
     for tenant in tenants:
-        for resource in resources_of(tenant):
-            by_resource.setdefault(resource, []).append(tenant)
-    for resource, askers in by_resource.items():
-        yield resource, _count(resource, askers)
+        for class_name in dict.fromkeys(resource.class_name for resource in resources[tenant]):
+            by_class.setdefault(class_name, []).append(tenant)
+    for class_name, askers in by_class.items():
+        of_class = {item: None for tenant in askers for item in resources[tenant] if item.class_name == class_name}
+        counted = select_largest(askers, partial(_devices_of, list(of_class))).counted
+        left_out = {view for view, _ in askers} - {view for view, _ in counted}
+        labels = {view.bundle.label or shown_path(view.bundle.path) for view in left_out}
+        for resource in of_class:
+            if own := [tenant for tenant in counted if resource in resources[tenant]]:
+                yield resource, Count(_amounts(resource, own), own[0].view, labels)
 
 
-def resources_of(tenant: WorkloadInView) -> list[Resource]:
+def _resources_of(tenant: WorkloadInView) -> list[Resource]:
     resources = []
     for demand in demands_of([tenant]):
         asked = demand.asked
@@ -99,23 +90,18 @@ def resources_of(tenant: WorkloadInView) -> list[Resource]:
     return list(dict.fromkeys(resources))
 
 
-def _count(resource: Resource, tenants: list[WorkloadInView]) -> Count:
-    """Of bundles that are alternatives to each other, the one that asks for the most is counted."""
-    devices_by_view: Counter[BundleView] = Counter()
-    for tenant in tenants:
-        devices_by_view[tenant.view] += sum(_devices_by_workload(resource, [tenant]).values())
-    kept = without_alternatives(sorted(tenants, key=lambda tenant: -devices_by_view[tenant.view]))
-    counted = [tenant for tenant in tenants if tenant in kept]
+def _devices_of(resources: list[Resource], tenant: WorkloadInView) -> int:
+    return sum(_devices_by_workload(resource, [tenant]).total() for resource in resources)
 
-    devices = _devices_by_workload(resource, counted)
-    askers: dict[Asker, Amount] = {}
-    for view, workload in counted:
-        gaps = [*unknown_amounts(view, workload, every_class), *unknown_pods(view, workload, every_class)]
-        amount = Amount(devices[workload], is_complete=not gaps)
+
+def _amounts(resource: Resource, tenants: list[WorkloadInView]) -> dict[Asker, Amount]:
+    devices = _devices_by_workload(resource, tenants)
+    amounts: dict[Asker, Amount] = {}
+    for view, workload in tenants:
+        amount = Amount(devices[workload], is_complete=not all_unknowns(view, workload))
         asker = _asker(workload)
-        askers[asker] = amount.plus(askers.get(asker, Amount()))
-    left_out = {view.bundle.label for view in devices_by_view.keys() - {view for view, _ in counted}}
-    return Count(askers, counted[0].view, left_out - {""})
+        amounts[asker] = amount.plus(amounts.get(asker, NOTHING))
+    return amounts
 
 
 def _devices_by_workload(resource: Resource, tenants: Sequence[WorkloadInView]) -> Counter[Workload]:

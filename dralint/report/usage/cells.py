@@ -1,5 +1,7 @@
 """The tables that people read, as rows of plain words. The text format and Markdown lay them out."""
 
+from collections import Counter
+
 from dralint.engine.usage.results import Amount, Asker, Change, Row, Total, Usage
 from dralint.report.columns import bar
 from dralint.words import count, join_words
@@ -88,7 +90,12 @@ class _Wording:
             numbers = {asker: change.now.devices for asker, change in row.askers.items() if change.now.devices}
         sign = "+" if self._compares else ""
         askers = sorted(numbers, key=lambda asker: -abs(numbers[asker]))
-        words = [f"{asker_title(asker)} ({numbers[asker]:{sign}})" for asker in askers]
+        namesakes = Counter(map(asker_title, askers))
+        words = []
+        for asker in askers:
+            title = asker_title(asker)
+            file = f" in {asker.path}" if namesakes[title] > 1 else ""
+            words.append(f"{title}{file} ({numbers[asker]:{sign}})")
         return join_words(words, most=len(words) if self._verbose else _MOST_ASKERS)
 
 
@@ -103,7 +110,7 @@ def _number(amount: Amount) -> str:
 def _bound(devices: int, available: int | None, where: str) -> str:
     if available is None:
         return ""
-    text = f"{bar(devices / available if available else devices)} {available} {where}"
+    text = f"{bar(devices / max(available, devices, 1))} {available} {where}"
     return f"{text}, {devices - available} over" if devices > available else text
 
 
