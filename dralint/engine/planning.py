@@ -21,7 +21,7 @@ from dralint.model.inventory import Inventory
 from dralint.model.view import BundleView, WorkloadInView
 from dralint.model.workloads import Workload, WorkloadId
 from dralint.scheduler.described import described_snapshots, without_unknown_nodes
-from dralint.scheduler.notes import DESCRIBED_HARDWARE, assumptions, not_modelled_in_plan
+from dralint.scheduler.notes import DESCRIBED_HARDWARE, assumed_tolerations, assumptions, not_modelled_in_plan
 from dralint.scheduler.planner import Placement, Planner
 from dralint.scheduler.pod_sets import PodSet, pod_set_of
 from dralint.scheduler.running import load_running
@@ -111,7 +111,8 @@ def _plan_on_inventory(selection: _Selection) -> Plan:
 
     has_quota_in_files = any(view.objects_in_cluster("ResourceQuota") for view in selection.views)
     has_quota = has_quota_in_files or inventory.has("ResourceQuota")
-    notes = assumptions(state.snapshot) + not_modelled_in_plan(state.snapshot, placements, has_quota=has_quota)
+    notes = assumptions(state.snapshot) + assumed_tolerations(state.snapshot, placements)
+    notes += not_modelled_in_plan(state.snapshot, placements, has_quota=has_quota)
     files = ", ".join(map(shown_path, cluster.inventory_files))
     return Plan(cluster.name, files, placements, [state], [*notes, *cluster.notices], _as_skipped(selection.skips))
 

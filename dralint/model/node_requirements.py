@@ -7,6 +7,7 @@ from functools import cached_property
 
 from dralint.kube import quantity
 from dralint.kube.json_data import Json, as_dict, as_list, as_str, dicts_in, get_path
+from dralint.kube.names import extended_resource_error
 from dralint.kube.selectors import matches_labels
 
 HOSTNAME = "kubernetes.io/hostname"
@@ -20,10 +21,16 @@ def read_amounts(resources: object) -> Amounts:
     return {name: quantity.from_value(value) or 0 for name, value in as_dict(resources).items()}
 
 
+def toleration_for(resource: str) -> dict[str, str]:
+    """What the admission plugin ExtendedResourceToleration adds to a pod that asks for an extended resource."""
+    return {"key": resource, "operator": "Exists", "effect": "NoSchedule"}
+
+
 class NodeRequirements:
     """A pod's resources, node selection, tolerations and anti-affinity."""
 
-    def __init__(self, spec: Json, labels: Json, namespace: str | None) -> None:
+    def __init__(self, spec: Json, labels: Json, namespace: str | None, *, is_admitted: bool = False) -> None:
+        """`is_admitted` is for a pod from a cluster, which has all the tolerations that it will get."""
         self.spec = spec
         self.labels = labels
         self.namespace = namespace or "default"
@@ -32,7 +39,8 @@ class NodeRequirements:
         self.node_name = as_str(spec.get("nodeName"))
         self.node_selector = as_dict(spec.get("nodeSelector"))
         self.node_affinity = get_path(spec, "affinity", "nodeAffinity", REQUIRED_TERMS)
-        self.tolerations = dicts_in(spec.get("tolerations"))
+        self.own_tolerations = dicts_in(spec.get("tolerations"))
+        self.tolerations = self.own_tolerations if is_admitted else self.own_tolerations + _tolerations_for_limits(spec)
         self.anti_affinity = dicts_in(get_path(spec, "affinity", "podAntiAffinity", REQUIRED_TERMS))
         self.host_anti_affinity = [term for term in self.anti_affinity if term.get("topologyKey") == HOSTNAME]
         """The terms that keep pods on different nodes. dralint models no others."""
@@ -71,6 +79,13 @@ class NodeRequirements:
             return namespace in (listed or [self.namespace])
         # This is the one label that every namespace is known to have.
         return namespace in listed or matches_labels(selector, {"kubernetes.io/metadata.name": namespace})
+
+
+def _tolerations_for_limits(spec: Json) -> list[Json]:
+    """Managed clusters run the admission plugin, and a manifest does not show whether another cluster does."""
+    containers = dicts_in(spec.get("initContainers")) + dicts_in(spec.get("containers"))
+    resources = {name for container in containers for name in container_requests(container) if "/" in name}
+    return [toleration_for(name) for name in sorted(resources) if not extended_resource_error(name)]
 
 
 def _pod_requests(spec: Json) -> Amounts:

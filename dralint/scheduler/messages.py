@@ -1,5 +1,7 @@
 """The English for the scheduler's reasons, and for the stages of a funnel."""
 
+from functools import cache
+
 from dralint import limits
 from dralint.cel import values
 from dralint.cel.errors import Undecided
@@ -7,7 +9,8 @@ from dralint.cel.selector import Clause
 from dralint.cel.tree import text_of
 from dralint.kube import quantity
 from dralint.model.claims import MAX_DEVICES_PER_CLAIM
-from dralint.model.node_requirements import Amounts
+from dralint.model.drivers import Drivers
+from dralint.model.node_requirements import Amounts, toleration_for
 from dralint.scheduler import exclusions, pod_status, reasons
 from dralint.scheduler.allocations import RESERVED_FOR_MAX_SIZE, Allocation
 from dralint.scheduler.funnel import Stage, StageKind
@@ -78,11 +81,24 @@ def _node_obstacle(obstacle: reasons.NodeObstacle) -> str:
             return _NODE_FILTERS[node_filter].format(node=node)
         case reasons.MissingLabel(node, key, value):
             return f"node {node} lacks the label {key}={value}"
-        case reasons.UntoleratedTaint(node, taint_key):
-            return f"node {node} has the taint {taint_key}, which is not tolerated"
+        case reasons.UntoleratedTaint():
+            return _untolerated_taint(obstacle)
         case reasons.InsufficientResource(node, resource, free, requested):
             needed = quantity.to_text(requested)
             return f"node {node} has {quantity.to_text(free)} {resource} free and the pod needs {needed}"
+
+
+def _untolerated_taint(taint: reasons.UntoleratedTaint) -> str:
+    message = f"node {taint.node_name} has the taint {taint.key}, which is not tolerated"
+    if taint.effect != "NoSchedule" or not _bundled_drivers().legacy(str(taint.key)):
+        return message
+    toleration = ", ".join(f"{field}: {value}" for field, value in toleration_for(str(taint.key)).items())
+    return f"{message}; a claim does not bring the toleration that a limit does, so add {{{toleration}}} to tolerations"
+
+
+@cache
+def _bundled_drivers() -> Drivers:
+    return Drivers()
 
 
 def _claim_obstacle(obstacle: reasons.ClaimObstacle) -> str:

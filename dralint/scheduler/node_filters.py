@@ -67,7 +67,7 @@ def _refusal_by_taint(node: ClusterNode, tolerations: list[Json]) -> NodeRefusal
     if node.is_cordoned and first_untolerated([_CORDON_TAINT], tolerations):
         return NodeRefusal(FailedFilter(node.name, NodeFilter.CORDON))
     if taint := first_untolerated(node.taints, tolerations):
-        return NodeRefusal(UntoleratedTaint(node.name, taint.get("key")))
+        return NodeRefusal(UntoleratedTaint(node.name, taint.get("key"), taint.get("effect")))
     return None
 
 

@@ -6,6 +6,7 @@ from dralint.scheduler.pending import PodExplanation
 from dralint.scheduler.planner import Placement
 from dralint.scheduler.reasons import Cause
 from dralint.scheduler.snapshot import ClusterSnapshot
+from dralint.scheduler.taints import first_untolerated
 from dralint.words import join_words
 
 DESCRIBED_HARDWARE = "the devices are those of `hardware`, all free; whatever it leaves out is assumed to suit the pods"
@@ -25,6 +26,27 @@ def assumptions(snapshot: ClusterSnapshot) -> list[str]:
     if not inventory.has("Pod"):
         notes.append("the inventory has no pods, so all of each node's CPU and memory is assumed to be free")
     return notes
+
+
+def assumed_tolerations(snapshot: ClusterSnapshot, placements: list[Placement]) -> list[str]:
+    """Names the pods that are on a node only because of a toleration that their manifest does not have."""
+    titles = [placement.pod_set.title for placement in placements if _needs_added_toleration(snapshot, placement)]
+    if not titles:
+        return []
+    return [
+        "the cluster is assumed to run the admission plugin ExtendedResourceToleration; "
+        f"without it, a taint keeps {join_words(titles, most=3)} off a node"
+    ]
+
+
+def _needs_added_toleration(snapshot: ClusterSnapshot, placement: Placement) -> bool:
+    pod = placement.pod_set.requirements
+    added = [toleration for toleration in pod.tolerations if toleration not in pod.own_tolerations]
+    if pod.node_name or not added:
+        return False
+    taints = [taint for name in placement.pods_by_node for taint in snapshot.hardware.nodes_by_name[name].taints]
+    tolerated_by_added = [taint for taint in taints if not first_untolerated([taint], added)]
+    return first_untolerated(tolerated_by_added, pod.own_tolerations) is not None
 
 
 def not_modelled_in_plan(snapshot: ClusterSnapshot, placements: list[Placement], *, has_quota: bool) -> list[str]:

@@ -89,6 +89,7 @@ class UntoleratedTaint(NamedTuple):
 
     node_name: str
     key: object
+    effect: object
 
 
 class InsufficientResource(NamedTuple):

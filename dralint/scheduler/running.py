@@ -36,7 +36,7 @@ _LABEL_BY_OWNER_KIND = {
 
 def requirements_of(pod: Json) -> NodeRequirements:
     labels = as_dict(get_path(pod, "metadata", "labels"))
-    return NodeRequirements(as_dict(pod.get("spec")), labels, namespaced_name(pod).namespace)
+    return NodeRequirements(as_dict(pod.get("spec")), labels, namespaced_name(pod).namespace, is_admitted=True)
 
 
 def load_running(state: ClusterState, *, replacing: Iterable[PodSet] = ()) -> None:
