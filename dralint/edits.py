@@ -12,6 +12,9 @@ from dralint.source.nodes import YamlNode
 Data: TypeAlias = "str | int | bool | Sequence[Data] | Mapping[str, Data] | None"
 """A new value, as ordinary lists and dicts."""
 
+Route = tuple[str | int, ...]
+"""The keys and list indexes that lead from one node to another below it."""
+
 
 class SetValue(NamedTuple):
     """An edit that replaces a scalar with a string."""
@@ -68,6 +71,25 @@ class AppendItems(NamedTuple):
     items: list[Data]
 
 
+class RemoveItem(NamedTuple):
+    """An edit that removes the item `node` from its list. Of several in one list, the last must be removed first."""
+
+    node: YamlNode
+
+
+class AddBelow(NamedTuple):
+    """An edit that adds items to the list, or fields to the mapping, that `route` leads to from `node`.
+
+    It creates what is missing on the way, and leaves out what is there already, also after an earlier edit.
+    """
+
+    node: YamlNode
+    route: Route
+    value: list[Data] | dict[str, Data]
+    inherited: Sequence[Data] = ()
+    """The items that come first if the list is new, because it then replaces the list that holds them."""
+
+
 class NestFields(NamedTuple):
     """An edit that moves some fields of the mapping `node` below a new, or empty, field."""
 
@@ -86,7 +108,7 @@ class LiftFields(NamedTuple):
 FieldEdit = RenameField | RemoveField | ReplaceField | LiftFields
 """The edits that take a key out of its mapping."""
 
-Edit = SetValue | RewriteString | InsertField | AppendItems | NestFields | FieldEdit
+Edit = SetValue | RewriteString | InsertField | AppendItems | RemoveItem | AddBelow | NestFields | FieldEdit
 
 
 def at_written_place(edit: Edit) -> Edit | None:
@@ -151,7 +173,11 @@ def add_to_list(parent: YamlNode, path: tuple[str, ...], *items: Data) -> Edit:
 
 def remove_limit(container: YamlNode, *names: str) -> tuple[Edit, ...]:
     """Remove resources from `limits` and `requests`. A mapping that would be left empty is removed too."""
-    resources = container.get("resources")
+    return remove_amounts(container.get("resources"), *names)
+
+
+def remove_amounts(resources: YamlNode, *names: str) -> tuple[Edit, ...]:
+    """Like `remove_limit`, for the mapping that holds `limits` and `requests`."""
     edits = []
     for key in ("limits", "requests"):
         amounts = resources.get(key)

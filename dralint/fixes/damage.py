@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,13 +39,15 @@ def sites_around(node: YamlNode, manifest: Manifest | None) -> set[Site]:
     return sites
 
 
-class Damage(NamedTuple):
+@dataclass(frozen=True)
+class Damage:
     """Something wrong in a file, which an edit must not cause."""
 
     path: str
     reason: Reason
     objects: frozenset[Site]
     """The objects that it is about."""
+    finding: Finding | None = field(default=None, compare=False)
 
 
 class DamageCheck:
@@ -88,7 +91,7 @@ class DamageCheck:
                 objects = frozenset([site_of(manifest)]) if manifest else patches.targets_at(path, finding.line)
                 is_in_a_patch = finding.problem.rule is INVALID_KUSTOMIZATION and bool(objects) and not manifest
                 reason = because(ReasonKind.BREAKS_PATCH) if is_in_a_patch else _reason_from(finding)
-                yield Damage(path, reason, objects)
+                yield Damage(path, reason, objects, finding)
         for skip in report.skips:
             if skip.kind is SkipKind.PATCH_NOT_APPLIED:
                 yield Damage(skip.path, because(ReasonKind.BREAKS_PATCH), patches.targets_at(skip.path, skip.line or 0))

@@ -3,18 +3,15 @@
 from typing import Any
 
 from dralint import edits
-from dralint.edits import Edit, FieldEdit
+from dralint.edits import Edit, FieldEdit, Route
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.source.nodes import YamlNode
-
-Route = tuple[str | int, ...]
-"""The keys and list indexes that lead from the root of a document to a node."""
 
 
 def data_after(edit: Edit, root: YamlNode, route: Route) -> object:
     """The document's data, once the edit is made to the node at `route`."""
     # The list gives the root a parent, as every other node has.
-    documents = [root.plain()]
+    documents = [_with_sharing(root, {})]
     *steps_to_parent, last_step = (0, *route)
     parent: Any = documents
     for step in steps_to_parent:
@@ -22,6 +19,16 @@ def data_after(edit: Edit, root: YamlNode, route: Route) -> object:
     _edit_in_place(edit, parent, last_step)
     (document,) = documents
     return document
+
+
+def _with_sharing(node: YamlNode, copies: dict[int, object]) -> object:
+    """Plain data in which an alias is the same object as its anchor, so that an edit shows in both."""
+    if not node.is_map and not node.is_list:
+        return node.value
+    if id(node.value) not in copies:
+        fields = {key: _with_sharing(child, copies) for key, child in node.fields.items()}
+        copies[id(node.value)] = fields if node.is_map else [_with_sharing(item, copies) for item in node.items]
+    return copies[id(node.value)]
 
 
 def _edit_in_place(edit: Edit, parent: Any, step: str | int) -> None:
@@ -39,7 +46,9 @@ def _edit_in_place(edit: Edit, parent: Any, step: str | int) -> None:
             value[edit.key] = edit.value
         case edits.NestFields():
             value[edit.under] = {key: value.pop(key) for key in edit.fields}
-        case _:
+        case edits.RemoveItem():
+            del parent[step]
+        case edits.RenameField() | edits.RemoveField() | edits.ReplaceField() | edits.LiftFields():
             del parent[step]
             new_fields = _fields_in_place_of(edit, value)
             if new_fields.keys() & parent.keys():

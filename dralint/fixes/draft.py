@@ -1,22 +1,24 @@
 """A file that is being edited. Each edit is spliced in, parsed again, and kept only if the data is what was meant."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from dralint import edits
-from dralint.edits import Edit, FieldEdit
-from dralint.fixes.data_edits import Route, data_after
+from dralint.edits import Edit, FieldEdit, Route
+from dralint.fixes.additions import next_addition
+from dralint.fixes.data_edits import data_after
 from dralint.fixes.layout import is_flow, line_start, next_line_start
 from dralint.fixes.reasons import Declined, ReasonKind
+from dralint.fixes.routes import node_at
 from dralint.fixes.splices import EditSite, Splice, apply_splices
 from dralint.fixes.style import style_of
 from dralint.fixes.text_edits import splices_for
 from dralint.source.document import Document, TextRange
 from dralint.source.nodes import ABSENT, YamlNode
 from dralint.source.parser import holds_values, parse, parse_inline
-from dralint.source.text import Source
+from dralint.source.text import Source, Span
 
 _UNDECODABLE = "\ufffd"
+_KEYS_OF_INLINE_PATCHES = ("patch", "patchesStrategicMerge")
 
 
 class _NodeId(NamedTuple):
@@ -31,12 +33,22 @@ def _id_of(node: YamlNode) -> _NodeId:
     return _NodeId(node.start, node.end, type(node.value))
 
 
+class _Block(NamedTuple):
+    """A string that holds YAML, and one of the documents in it."""
+
+    root: YamlNode
+    route: Route
+    document_index: int
+
+
 class _WrittenNode(NamedTuple):
     """A node as the file has it, before any patch, variable or edit."""
 
     node: YamlNode
     root: YamlNode
     route: Route
+    block: _Block | None
+    """Where `root` is, if it is inside a string."""
 
 
 class Draft:
@@ -45,7 +57,11 @@ class Draft:
     Each YAML document in the file is edited by itself, so an edit costs no more in a long file than in a short one.
     """
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, *, edits_shared_text: bool = False) -> None:
+        """With `edits_shared_text` it edits inline patches, and values that aliases repeat.
+
+        Such an edit may change several objects, so the caller has to look at all of them.
+        """
         self.document = document
         self.source = document.source
         # Only in UTF-8 can bytes that do not decode be written back as they were.
@@ -53,17 +69,23 @@ class Draft:
             raise Declined(ReasonKind.DAMAGED_ENCODING)
         self.new_texts: dict[TextRange, str] = {}
         """The new text of each YAML document that has been edited, by the range of its old text."""
+        self._edits_shared_text = edits_shared_text
         self._written_nodes: dict[_NodeId, _WrittenNode] = {}
+        self._by_range: dict[TextRange, _WrittenNode] = {}
         for root in document.roots:
-            self._index(root, root, route=())
-        all_roots = {id(written.root): written.root for written in self._written_nodes.values()}
-        self._overlaps = _overlaps_among(map(self._lines_of, all_roots.values()))
-        """Documents share lines where one is a block of values inside the other."""
+            self._index(_WrittenNode(root, root, route=(), block=None))
 
     @property
     def text(self) -> str:
         splices = [Splice(old.start, old.end, text) for old, text in self.new_texts.items()]
         return apply_splices(self.source.text, splices)
+
+    def way_to(self, span: Span) -> list[YamlNode]:
+        """The written nodes from the top of a document down to the one that has this span."""
+        written = self._by_range.get(TextRange(span.start, span.end))
+        if written is None or span.source.text != self.source.text:
+            raise Declined(ReasonKind.NOT_WRITTEN_IN_FILE)
+        return [node_at(written.root, written.route[:length]) for length in range(len(written.route) + 1)]
 
     def object_around(self, node: YamlNode) -> YamlNode:
         """The Kubernetes object that holds a node, as this file has it. It may be an item of a `List`."""
@@ -86,73 +108,82 @@ class Draft:
         if not _has_right_type(edit, written.node):
             raise Declined(ReasonKind.WRONG_TYPE)
 
-        lines = self._lines_of(written.root)
-        if any(other in self.new_texts for other in self._overlaps[lines]):
-            raise Declined(ReasonKind.CHANGED_BY_OTHER_EDIT)
+        lines = _lines_of(written.block.root if written.block else written.root)
         text = self.new_texts.get(lines) or self.source.text[lines.start : lines.end]
-        roots = self._parse(text)
-        if len(roots) != 1:
-            raise Declined(ReasonKind.CHANGED_BY_OTHER_EDIT)
-        (root,) = roots
-        site = self._site_at(root, written.route)
-        if _was_changed_by_other_edit(edit, written.node, site.node):
-            raise Declined(ReasonKind.CHANGED_BY_OTHER_EDIT)
+        start, end = self._lines_in_block(text, written.block) if written.block else (0, len(text))
+        self.new_texts[lines] = text[:start] + self._edited(text[start:end], edit, written) + text[end:]
 
-        new_text = apply_splices(text, splices_for(edit, site))
+    def _lines_in_block(self, text: str, block: _Block) -> TextRange:
+        """Such a block is YAML with more indentation, so its lines can be edited like a document of their own."""
+        roots = parse_inline(node_at(self._only_root(text), block.route)) or []
+        if block.document_index >= len(roots):
+            raise Declined(ReasonKind.CHANGED_BY_OTHER_EDIT)
+        return _lines_of(roots[block.document_index])
+
+    def _edited(self, text: str, edit: Edit, written: _WrittenNode) -> str:
+        root = self._only_root(text)
+        if _was_changed_by_other_edit(edit, written.node, node_at(root, written.route)):
+            raise Declined(ReasonKind.CHANGED_BY_OTHER_EDIT)
+        if not isinstance(edit, edits.AddBelow):
+            return self._spliced(text, root, edit, written.route)
+        while step := next_addition(edit, root, written.route):
+            text = self._spliced(text, root, step.edit, step.route)
+            root = self._only_root(text)
+        return text
+
+    def _spliced(self, text: str, root: YamlNode, edit: Edit, route: Route) -> str:
+        new_text = apply_splices(text, splices_for(edit, self._site_at(root, route)))
         new_data = [new_root.plain() for new_root in self._parse(new_text)]
-        if new_data != [data_after(edit, root, written.route)]:
+        if new_data != [data_after(edit, root, route)]:
             raise Declined(ReasonKind.UNUSUAL_LAYOUT)
-        self.new_texts[lines] = new_text
+        return new_text
 
-    def _index(self, node: YamlNode, root: YamlNode, route: Route) -> None:
-        self._written_nodes.setdefault(_id_of(node), _WrittenNode(node, root, route))
+    def _index(self, written: _WrittenNode, *, holds_yaml: bool = False) -> None:
+        node, root, route, block = written
+        self._written_nodes.setdefault(_id_of(node), written)
+        self._by_range.setdefault(TextRange(node.start, node.end), written)
         for key, child in node.fields.items():
-            self._index(child, root, (*route, key))
-            if child.written and holds_values(key) and child.span.text.startswith("|"):
-                # Such a block is YAML with more indentation, so its lines can be edited like a document of their own.
-                for inner_root in parse_inline(child) or ():
-                    self._index(inner_root, inner_root, route=())
+            is_yaml = holds_values(key) or (self._edits_shared_text and key in _KEYS_OF_INLINE_PATCHES)
+            self._index(_WrittenNode(child, root, (*route, key), block), holds_yaml=is_yaml)
         for index, item in enumerate(node.items):
-            self._index(item, root, (*route, index))
+            is_yaml = holds_yaml and self._edits_shared_text
+            self._index(_WrittenNode(item, root, (*route, index), block), holds_yaml=is_yaml)
+        if holds_yaml and block is None and node.written and node.span.text.startswith("|"):
+            for index, inner_root in enumerate(parse_inline(node) or ()):
+                self._index(_WrittenNode(inner_root, inner_root, route=(), block=_Block(root, route, index)))
 
     def _find(self, node: YamlNode) -> _WrittenNode:
         """The written node from which a build made this one."""
-        if any(shared.start <= node.start and node.end <= shared.end for shared in self.document.aliased_ranges):
+        shared_ranges = [] if self._edits_shared_text else self.document.aliased_ranges
+        if any(shared.start <= node.start and node.end <= shared.end for shared in shared_ranges):
             raise Declined(ReasonKind.SHARED_BY_ALIAS)
         written = self._written_nodes.get(_id_of(node))
         if written is None or node.source.text != self.source.text:
             raise Declined(ReasonKind.NOT_WRITTEN_IN_FILE)
         return written
 
-    def _lines_of(self, root: YamlNode) -> TextRange:
-        return TextRange(line_start(self.source, root.start), next_line_start(self.source, root.end))
-
     def _parse(self, text: str) -> list[YamlNode]:
         return parse(Source(self.source.path, text)).roots
 
+    def _only_root(self, text: str) -> YamlNode:
+        roots = self._parse(text)
+        if len(roots) != 1:
+            raise Declined(ReasonKind.CHANGED_BY_OTHER_EDIT)
+        return roots[0]
+
     def _site_at(self, root: YamlNode, route: Route) -> EditSite:
-        """The site's node is ABSENT if the route leads nowhere."""
-        parent = ABSENT
-        node = root
-        is_in_flow = False
-        for step in route:
-            parent = node
-            is_in_flow = is_in_flow or is_flow(parent)
-            node = parent.items[step] if isinstance(step, int) and parent.items else parent.get(str(step))
-        return EditSite(node, parent, style_of(root, self.source.newline), is_in_flow)
+        ancestors = [node_at(root, route[:length]) for length in range(len(route))]
+        parent = ancestors[-1] if ancestors else ABSENT
+        style = style_of(root, self.source.newline)
+        return EditSite(node_at(root, route), parent, style, is_in_flow=any(map(is_flow, ancestors)))
 
 
-def _overlaps_among(ranges: Iterable[TextRange]) -> dict[TextRange, list[TextRange]]:
-    """For each range, the others that share text with it."""
-    overlaps: dict[TextRange, list[TextRange]] = {}
-    still_open: list[TextRange] = []
-    for current in sorted(set(ranges)):
-        still_open = [earlier for earlier in still_open if current.start < earlier.end]
-        overlaps[current] = list(still_open)
-        for earlier in still_open:
-            overlaps[earlier].append(current)
-        still_open.append(current)
-    return overlaps
+def _lines_of(root: YamlNode) -> TextRange:
+    """A document that ends with a block of text has its last line break already."""
+    source = root.source
+    ends_with_line_break = root.span.text.endswith(("\n", "\r"))
+    end = root.end if ends_with_line_break else next_line_start(source, root.end)
+    return TextRange(line_start(source, root.start), end)
 
 
 def _was_changed_by_build(edit: Edit, written: _WrittenNode) -> bool:
@@ -161,7 +192,7 @@ def _was_changed_by_build(edit: Edit, written: _WrittenNode) -> bool:
         return True
     if isinstance(edit, edits.NestFields):
         return any(written.node.get(key).span.identity != field.span.identity for key, field in edit.fields.items())
-    if isinstance(edit, edits.InsertField | edits.LiftFields):
+    if isinstance(edit, edits.InsertField | edits.AddBelow | edits.LiftFields):
         return False  # These are right whatever the node's fields hold.
     return bool(written.node.plain() != edit.node.plain())
 
@@ -179,6 +210,8 @@ def _was_changed_by_other_edit(edit: Edit, original: YamlNode, current: YamlNode
         return True
     if isinstance(edit, edits.SetValue | edits.RewriteString):
         return bool(current.value != original.value)
+    if isinstance(edit, edits.RemoveItem):
+        return bool(current.plain() != original.plain())
     if isinstance(edit, edits.NestFields):
         return any(key not in current.fields for key in edit.fields)
     return False

@@ -28,6 +28,11 @@ def line_end(source: Source, offset: int) -> int:
     return rest.end() if rest else offset
 
 
+def last_line_end(node: YamlNode) -> int:
+    """Where the last line of a value ends. The range of a block of text goes on over the line breaks after it."""
+    return line_end(node.source, node.start + len(node.span.text.rstrip()))
+
+
 def next_line_start(source: Source, offset: int) -> int:
     """Where the next line begins, or the end of the text if there is none."""
     line_break = _LINE_BREAK.search(source.text, offset)
@@ -65,7 +70,7 @@ def comments_in(field: YamlNode, end: int) -> list[str]:
     """The comments from a field's key up to `end`."""
     text = field.source.text
     comments = []
-    position = field.key_start
+    position = field.entry_span.start
     # A # inside a key or a scalar starts no comment, so only the gaps between them are searched.
     for span in _keys_and_scalars(field):
         comments += _COMMENT.findall(text[position : span.start])

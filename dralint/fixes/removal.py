@@ -1,8 +1,10 @@
-"""Works out the splices that remove a field from a mapping."""
+"""Works out the splices that remove a field from a mapping, or an item from a list."""
 
-from dralint.fixes.layout import comments_in, fields_in_order, is_first_on_line, line_end, line_start, next_line_start
+from dralint.fixes.layout import comments_in, dash_of, fields_in_order, is_first_on_line, line_end, line_start, next_line_start
 from dralint.fixes.splices import EditSite, Splice, deletion
 from dralint.lazy_regex import lazy_regex
+from dralint.source.nodes import YamlNode
+from dralint.source.text import Span
 
 _COMMA = lazy_regex(r"\s*,")
 _COMMA_AND_SPACE = lazy_regex(r"\s*,\s*")
@@ -11,18 +13,23 @@ _SPACE = lazy_regex(r"\s*")
 
 def remove_field(site: EditSite) -> list[Splice]:
     if site.is_in_flow:
-        return _remove_from_brackets(site)
-    return [_remove_from_block(site)]
+        return _remove_from_brackets(site, fields_in_order(site.parent))
+    return [_remove_from_block(site, site.node.entry_span)]
 
 
-def _remove_from_block(site: EditSite) -> Splice:
+def remove_item(site: EditSite) -> list[Splice]:
+    if site.is_in_flow:
+        return _remove_from_brackets(site, site.parent.items)
+    return [_remove_from_block(site, site.node.span._replace(start=dash_of(site.node)))]
+
+
+def _remove_from_block(site: EditSite, field: Span) -> Splice:
     source = site.source
-    field = site.node.entry_span
     end_of_line = line_end(source, field.end)
 
     lines_left = comments_in(site.node, end_of_line)
     if len(site.parent.children) == 1:
-        lines_left.append("{}")  # Without this, the mapping would become null.
+        lines_left.append("{}" if site.parent.is_map else "[]")  # Without this, it would become null.
     if lines_left:
         return Splice(field.start, end_of_line, site.new_line_under(field.start).join(lines_left))
 
@@ -39,11 +46,10 @@ def _remove_from_block(site: EditSite) -> Splice:
     return deletion(start_of_line, next_line_start(source, field.end))
 
 
-def _remove_from_brackets(site: EditSite) -> list[Splice]:
+def _remove_from_brackets(site: EditSite, siblings: list[YamlNode]) -> list[Splice]:
     """One comma goes with the field: the one after it if possible, or else the one before it."""
     text = site.source.text
     field = site.node.entry_span
-    siblings = fields_in_order(site.parent)
     position = siblings.index(site.node)
     is_last = position == len(siblings) - 1
 

@@ -58,6 +58,9 @@ class Style(NamedTuple):
                 indent = self.list_indent if isinstance(value, list) else self.mapping_indent
                 lines.append(f"{self.flow(key)}:")
                 lines += [" " * indent + line for line in self._lines(value)]
+            elif isinstance(value, str) and "\n" in value:
+                lines.append(f"{self.flow(key)}: |-")
+                lines += [" " * self.mapping_indent + line for line in value.split("\n")]
             else:
                 lines.append(self.flow_fields({key: value}))
         return lines

@@ -5,10 +5,10 @@ The functions here handle the usual layouts. For an unusual one they may give wr
 
 from dralint import edits
 from dralint.edits import Data, Edit
-from dralint.fixes.layout import column, dash_of, fields_in_order, is_first_on_line, line_end
+from dralint.fixes.layout import column, dash_of, fields_in_order, is_first_on_line, last_line_end
 from dralint.fixes.nesting import lift_fields, nest_fields
 from dralint.fixes.reasons import Declined, ReasonKind
-from dralint.fixes.removal import remove_field
+from dralint.fixes.removal import remove_field, remove_item
 from dralint.fixes.splices import EditSite, Splice, insertion
 from dralint.fixes.style import escaped_for, quoted_like
 from dralint.source.nodes import YamlNode
@@ -32,6 +32,10 @@ def splices_for(edit: Edit, site: EditSite) -> list[Splice]:
             return [_append_items(site, edit.items)]
         case edits.RemoveField():
             return remove_field(site)
+        case edits.RemoveItem():
+            return remove_item(site)
+        case edits.AddBelow():
+            raise AssertionError("a draft turns it into simpler edits")
         case edits.NestFields():
             return nest_fields(site, edit.fields.keys(), edit.under)
         case edits.LiftFields():
@@ -101,4 +105,4 @@ def _add_after_comma(site: EditSite, last_start: int, last_end: int, *texts: str
 def _add_lines(site: EditSite, value: Data, *, aligned_with: int) -> Splice:
     """Add below the node's last line, so that a comment on that line stays where it is."""
     lines = site.style.block(value, indent=column(site.source, aligned_with))
-    return insertion(line_end(site.source, site.node.end), site.new_line_under(aligned_with) + lines)
+    return insertion(last_line_end(site.node), site.new_line_under(aligned_with) + lines)

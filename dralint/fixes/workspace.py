@@ -9,6 +9,7 @@ from dralint.edits import Edit
 from dralint.fixes.draft import Draft
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.source.files import Files
+from dralint.source.nodes import YamlNode
 from dralint.source.writing import FileChange, write_changes
 
 Changes = dict[str, FileChange]
@@ -18,8 +19,10 @@ Changes = dict[str, FileChange]
 class Batch:
     """Edits and new files that were all worked out from the same state of the project."""
 
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, *, edits_shared_text: bool = False) -> None:
+        """`Draft` explains `edits_shared_text`."""
         self.files = files
+        self._edits_shared_text = edits_shared_text
         self.drafts: dict[str, Draft] = {}
         self.new_files: dict[str, bytes] = {}
         self._links_by_target: dict[str, list[str]] = {}
@@ -44,8 +47,12 @@ class Batch:
             document = self.files.document(path) if path in self.files.paths() else None
             if document is None or document.error:
                 raise Declined(ReasonKind.OUTSIDE_PROJECT)
-            self.drafts[path] = Draft(document)
+            self.drafts[path] = Draft(document, edits_shared_text=self._edits_shared_text)
         return self.drafts[path]
+
+    def written(self, node: YamlNode) -> YamlNode:
+        """A node as its file has it, before any patch or variable. Raises Declined if it cannot be edited."""
+        return self.draft(node.source.path).way_to(node.span)[-1]
 
     def apply(self, edits: Iterable[Edit]) -> None:
         """Make all of the edits, or raise Declined and make none."""

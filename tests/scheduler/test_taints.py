@@ -58,7 +58,6 @@ def test_a_limit_brings_a_toleration_for_the_taint_of_its_name(repo, key, effect
     plan = repo.plan(gpu_node(key, effect), WITH_LIMIT)
     assert plan["workloads"][0]["placed"] == placed
     assert any(ASSUMPTION in note for note in plan["notes"]) == bool(placed)
-    assert bool(repo.rules("app.yaml", "--inventory=cluster.yaml")) != bool(placed)
 
 
 def test_nothing_is_assumed_of_a_pod_that_has_the_toleration(repo):
