@@ -22,7 +22,8 @@ with atheris.instrument_imports(include=["dralint"]):
     from dralint.engine.project import Project
     from dralint.engine.run import LintJob
     from dralint.engine.scope import Scope
-    from dralint.fixes import fixer, migration
+    from dralint.fixes import fixer
+    from dralint.fixes.migration import run as migration
     from dralint.source.full_parser import parse_in_full
     from dralint.source.parser import parse, parse_inline
     from dralint.source.string_positions import span_inside

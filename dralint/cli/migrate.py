@@ -30,30 +30,39 @@ if TYPE_CHECKING:
 def migrate(inputs: Inputs, *, write: bool, share: bool) -> ExitCode:
     """Convert device plugin limits, such as nvidia.com/gpu, to claims.
 
+    Also adds the tolerations and quota keys that the claims need, and lists what is left to decide.
     Exits with 1 if a limit cannot be converted.
     """
     from dralint.engine import run
-    from dralint.fixes import migration, workspace
+    from dralint.fixes import workspace
+    from dralint.fixes.migration import notices
+    from dralint.fixes.migration import run as migration
     from dralint.report import diffs
 
     if STDIN in inputs.paths:
         raise DralintError("migrate cannot read standard input, because it writes new files next to the old ones")
 
     changes: Changes = {}
-    not_converted: list[str] = []
+    not_converted: list[notices.Notice] = []
+    decisions: list[notices.Notice] = []
     converted = 0
     with terminal.progress() as progress:
         for linter, scope in run.prepare(inputs.paths_or_default, inputs.engine_options(progress)):
             result = migration.migrate(linter, scope, share=share)
             changes.update(result.changes)
-            not_converted += [str(item) for item in result.left]
+            not_converted += result.left
+            decisions += result.decisions
             converted += result.converted
 
     if write:
         workspace.save(changes)
+        not_converted = notices.after_changes(not_converted, changes)
+        decisions = notices.after_changes(decisions, changes)
     terminal.write(diffs.render(changes, terminal.painter()))
-    for description in not_converted:
-        terminal.write_error(f"not converted: {printable(description)}\n")
+    for notice in not_converted:
+        terminal.write_error(f"not converted: {printable(str(notice))}\n")
+    for notice in decisions:
+        terminal.write_error(f"to decide: {printable(str(notice))}\n")
     if changes or not_converted:
         terminal.write_error(_summary(converted, is_written=write))
     else:

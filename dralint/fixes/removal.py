@@ -1,6 +1,14 @@
 """Works out the splices that remove a field from a mapping, or an item from a list."""
 
-from dralint.fixes.layout import comments_in, dash_of, fields_in_order, is_first_on_line, line_end, line_start, next_line_start
+from dralint.fixes.layout import (
+    comments_in,
+    dash_of,
+    fields_in_order,
+    is_first_on_line,
+    line_end,
+    line_start,
+    next_line_start,
+)
 from dralint.fixes.splices import EditSite, Splice, deletion
 from dralint.lazy_regex import lazy_regex
 from dralint.source.nodes import YamlNode

@@ -9,8 +9,10 @@ def node_at(node: YamlNode, route: Route) -> YamlNode:
     for step in route:
         if isinstance(step, str):
             node = node.get(step)
+        elif step < len(node.items):
+            node = node.items[step]
         else:
-            node = node.items[step] if step < len(node.items) else ABSENT
+            return ABSENT
     return node
 
 

@@ -10,6 +10,7 @@ from dralint.fixes.draft import Draft
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.source.files import Files
 from dralint.source.nodes import YamlNode
+from dralint.source.text import Span
 from dralint.source.writing import FileChange, write_changes
 
 Changes = dict[str, FileChange]
@@ -52,7 +53,12 @@ class Batch:
 
     def written(self, node: YamlNode) -> YamlNode:
         """A node as its file has it, before any patch or variable. Raises Declined if it cannot be edited."""
-        return self.draft(node.source.path).way_to(node.span)[-1]
+        return self.way_to(node.span)[-1]
+
+    def way_to(self, span: Span) -> list[YamlNode]:
+        """See `Draft.way_to`. A file with several names is always read under the first."""
+        first_name, *_ = self.names_of(span.source.path) or [span.source.path]
+        return self.draft(first_name).way_to(span)
 
     def apply(self, edits: Iterable[Edit]) -> None:
         """Make all of the edits, or raise Declined and make none."""

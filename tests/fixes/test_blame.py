@@ -3,7 +3,7 @@
 import pytest
 
 from dralint.engine.linter import Linter
-from tests.fixes.legacy import GPU, gpu_container, legacy
+from tests.fixes.legacy import gpu_container, has_limit, legacy
 from tests.support import objects as o
 
 USE_PATH = "/spec/containers/0/resources/claims/0/name"
@@ -44,7 +44,7 @@ def test_conversions(repo, lint_runs, size, step):
     names = [f"app-{number:02}" for number in range(size)]
     objects = {name: legacy(name=name) for name in names}
     repo.write(one_build(objects, names[1::step], {"path": LIMIT_PATH, "value": 1})).run("migrate", "--write")
-    assert [name for name in names if GPU in repo.read(f"{name}.yaml")] == names[1::step]
+    assert [name for name in names if has_limit(repo.read(f"{name}.yaml"))] == names[1::step]
     assert len(lint_runs) <= 4
     assert repo.rules() == []
 
@@ -56,4 +56,4 @@ def test_of_several_suspects_only_the_harmful_one_is_taken_back(repo):
     limits = "/spec/template/spec/containers/0/resources/limits"
     patch = {"patch": o.dump([{"op": "move", "from": limits, "path": limits}]), "target": {"kind": "Deployment"}}
     repo.write({**files, "kustomization.yaml": o.kustomization(*files, patches=[patch])}).run("migrate", "--write")
-    assert [name for name in files if GPU in repo.read(name)] == ["d.yaml"]
+    assert [name for name in files if has_limit(repo.read(name))] == ["d.yaml"]

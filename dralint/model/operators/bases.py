@@ -22,12 +22,12 @@ _Condition = Callable[[OperatorObject], bool]
 
 def with_merged_pods(all_contents: Sequence[Contents]) -> list[Contents]:
     """The same contents, with the pods of such objects. A base that one of them uses has no pods of its own."""
-    finder = _BaseFinder(all_contents)
+    finder = BaseFinder(all_contents)
     completed = [_complete(contents, finder) for contents in all_contents]
     return [_without_pods_of(finder.used, contents) for contents in completed]
 
 
-def _complete(contents: Contents, finder: "_BaseFinder") -> Contents:
+def _complete(contents: Contents, finder: "BaseFinder") -> Contents:
     objects = [item for item in contents.operator_objects if item.operator.bases]
     if not objects:
         return contents
@@ -88,7 +88,7 @@ def _namespace_served(item: OperatorObject) -> str | None:
     return item.manifest.namespace if item.operator.is_namespaced else None
 
 
-class _BaseFinder:
+class BaseFinder:
     """Looks up bases as the linker does claims: in the object's own bundle, and then in the nearest others."""
 
     def __init__(self, all_contents: Sequence[Contents]) -> None:

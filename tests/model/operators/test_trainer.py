@@ -79,10 +79,3 @@ def test_without_its_runtime_the_pod_is_unknown(repo):
     assert found(repo, TEMPLATE, job({"containers": [{"name": "node", **uses()}]}), notes=True) == []
     (reason,) = skip_reasons(repo)
     assert 'the ClusterTrainingRuntime "torch" is not in view' in reason
-
-
-def test_migrate_leaves_each_jobs_own_limit_and_says_why(repo):
-    jobs = [job(resourcesPerNode={"limits": {"nvidia.com/gpu": count}}) for count in (1, 2)]
-    jobs[1]["metadata"]["name"] = "second"
-    result = repo.write({"app.yaml": [runtime(), *jobs]}).run("migrate")
-    assert (result.out + result.err).count("an operator builds its pod from several parts") == 2

@@ -4,22 +4,17 @@ import os
 
 import pytest
 
-from tests.fixes.legacy import GPU, gpu_container, legacy
+from tests.fixes.legacy import GPU, gpu_container, has_limit, legacy, listed
 from tests.support import objects as o
 
-TWO_GPUS = o.workload(namespace="ml", template=None, containers=[gpu_container(amount=2)])
 LIMIT_PATH = "/spec/template/spec/containers/0/resources/limits/nvidia.com~1gpu"
-NEEDS_LIMIT = {"patch": o.dump([{"op": "test", "path": LIMIT_PATH, "value": 1}]), "target": {"kind": "Deployment"}}
+NEEDS_LIMIT = o.dump([{"op": "test", "path": LIMIT_PATH, "value": 1}])
+TARGET = {"target": {"kind": "Deployment"}}
 ALIASED = o.dump(legacy()).replace("resources:", "resources: &r") + "        - {name: b, image: b, resources: *r}\n"
 
 
 def built_with(**fields):
     return {"app.yaml": legacy(), "kustomization.yaml": o.kustomization("app.yaml", **fields)}
-
-
-def listed(result):
-    prefix = "not converted: "
-    return [line.removeprefix(prefix) for line in result.err.splitlines() if line.startswith(prefix)]
 
 
 @pytest.mark.parametrize(
@@ -45,9 +40,11 @@ def listed(result):
         ),
         ({"app.yaml": {**legacy(), "metadata": {"name": "a" * 253}}}, "the result would be wrong (invalid-value"),
         (built_with(namePrefix="p-"), "the result would be wrong (claim-not-found: "),
-        (built_with(patches=[NEEDS_LIMIT]), "the result would be wrong (a patch stops applying)"),
-        (built_with(patches=[{"patch": o.dump(TWO_GPUS)}]), "the limit comes from a patch"),
-        ({**built_with(patches=[{"path": "two.yaml"}]), "two.yaml": TWO_GPUS}, "the limit comes from a patch"),
+        (
+            {**built_with(patches=[{"path": "test.yaml", **TARGET}]), "test.yaml": NEEDS_LIMIT},
+            "the result would be wrong (a patch stops applying)",
+        ),
+        (built_with(patches=[{"patch": NEEDS_LIMIT, **TARGET}]), "write it as a block"),
     ],
 )
 def test_what_cannot_be_converted_is_listed_and_the_rest_goes_on(repo, files, reason):
@@ -67,7 +64,7 @@ def test_one_harmful_conversion_is_found_among_several(repo):
         "migrate", "--write"
     )
     assert len(listed(result)) == 1
-    assert [folder for folder in "abcd" if GPU in repo.read(f"{folder}/app.yaml")] == ["c"]
+    assert [folder for folder in "abcd" if has_limit(repo.read(f"{folder}/app.yaml"))] == ["c"]
     assert result.err.endswith("Converted 3 workloads\n")
 
 
@@ -81,14 +78,6 @@ def test_each_line_gives_the_place_and_the_reason(repo):
         "template.yaml: it is a template, or does not parse",
         f"model.yaml:8:7: {GPU} is not in a pod spec, or patches override it",
     ]
-
-
-def test_a_base_is_left_if_its_overlays_disagree(repo):
-    repo.write({f"base/{name}": content for name, content in built_with().items()})
-    repo.write({"dev/kustomization.yaml": o.kustomization("../base")})
-    repo.write({"prod/kustomization.yaml": o.kustomization("../base", patches=[{"patch": o.dump(TWO_GPUS)}])})
-    (line,) = listed(repo.run("migrate"))
-    assert line.endswith("its overlays do not agree on the limit")
 
 
 def test_a_base_is_left_if_only_its_overlay_is_named(repo):
@@ -117,12 +106,6 @@ def test_a_mistake_that_was_there_before_does_not_stop_a_conversion(repo):
 def test_a_template_without_a_legacy_limit_is_not_listed(repo):
     repo.write({"template.yaml": "{{ if .gpu }}\n" + o.dump(o.pod()) + "{{ end }}\n"})
     assert repo.run("migrate").err == "No legacy limits found\n"
-
-
-def test_a_patch_is_recognised_in_the_same_file_as_its_workload(repo):
-    flux = o.flux_kustomization("apps", "./apps", patches=[{"patch": o.dump(TWO_GPUS)}])
-    result = repo.write({"apps/app.yaml": [legacy(), flux]}).run("migrate")
-    assert listed(result)[0].endswith("the limit comes from a patch")
 
 
 def test_a_file_that_is_linked_into_another_folder_is_left_and_listed_once(repo):
@@ -160,3 +143,26 @@ def test_entries_get_a_line_each_in_a_kustomization_in_json(repo):
     repo.write({"kustomization.yaml": '{"resources": [\n  "a.yaml",\n  "b.yaml",\n  "c.yaml"\n]}\n'})
     assert repo.run("migrate", "--write").code == 0
     assert repo.read("kustomization.yaml").count('-gpu-template.yaml",\n') == 2
+
+
+def test_an_old_mistake_that_the_first_template_brings_to_light_does_not_stop_a_conversion(repo):
+    own = o.workload(namespace="ml", template="nic", containers=[o.container(), gpu_container("train")])
+    repo.write({"app.yaml": [own, o.workload(name="old", namespace="ml", template="web2-gpu")]})
+    result = repo.run("migrate", "--write")
+    assert (result.code, result.err) == (0, "Converted 1 workload\n")
+    assert repo.rules() == ["claim-not-found", "claim-not-found"]
+
+
+def test_an_old_mistake_in_another_container_does_not_stop_a_conversion(repo):
+    repo.write({"app.yaml": legacy(containers=[gpu_container(), o.container("other", uses=["gpu"])])})
+    assert repo.run("migrate", "--write").code == 0
+    assert "name: gpu-2" in repo.read("app.yaml")
+    assert repo.rules() == ["undeclared-claim"]
+
+
+def test_with_write_a_line_is_that_of_the_written_file(repo):
+    repo.write({"app.yaml": [legacy(), legacy(name="pinned", nodeName="a")]})
+    for flags in ([], ["--write"]):
+        (line,) = listed(repo.run("migrate", *flags))
+        assert has_limit(repo.read("app.yaml").splitlines()[int(line.split(":")[1]) - 1])
+    assert "resourceClaims" in repo.read("app.yaml")

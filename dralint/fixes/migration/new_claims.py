@@ -1,13 +1,11 @@
 """Decides which claims take the place of a workload's legacy limits, and what each of them asks for."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from dralint.analysis.legacy_limits import claim_for_same_driver
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.model.containers import Container, ExtendedResource
-from dralint.model.drivers import LegacyResource
-from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
+from dralint.model.drivers import Drivers, LegacyResource
 
 
 class LegacyLimit(NamedTuple):
@@ -28,26 +26,37 @@ class NewClaim(NamedTuple):
     containers: list[Container]
 
     def is_used_by(self, container: Container) -> bool:
-        return any(user is container for user in self.containers)
+        return any(
+            (user.name, user.node.span.identity) == (container.name, container.node.span.identity)
+            for user in self.containers
+        )
 
 
-def legacy_limits(view: BundleView, workload: Workload) -> list[LegacyLimit]:
+class NamedClaim(NamedTuple):
+    """A new claim, with its two names."""
+
+    claim: NewClaim
+    local_name: str
+    """Its name in the pod's `resourceClaims`."""
+    object_name: str
+    """The name of the ResourceClaim or ResourceClaimTemplate."""
+
+
+def legacy_limits(drivers: Drivers, containers: Iterable[Container]) -> list[LegacyLimit]:
     limits = []
-    for container, limit in workload.limits:
-        replacement = view.project.drivers.legacy(limit.resource)
-        if replacement:
-            limits.append(LegacyLimit(container, limit, replacement))
+    for container in containers:
+        for limit in container.limits:
+            if replacement := drivers.legacy(limit.resource):
+                limits.append(LegacyLimit(container, limit, replacement))
     return limits
 
 
-def claims_for(view: BundleView, workload: Workload) -> list[NewClaim]:
+def claims_for(limits: list[LegacyLimit]) -> list[NewClaim]:
     """One claim for each limit, except that an init container shares the claim of a container that runs later."""
-    init_containers_last = sorted(legacy_limits(view, workload), key=lambda legacy: _runs_alone(legacy.container))
+    init_containers_last = sorted(limits, key=lambda legacy: _runs_alone(legacy.container))
     claims: list[NewClaim] = []
     for legacy in init_containers_last:
         claim = _claim_for(legacy)
-        if claim_for_same_driver(view, workload, claim.resource):
-            raise Declined(ReasonKind.HAS_CLAIM_ALREADY)
         same_resource = [other for other in claims if other.resource == claim.resource]
         if same_resource and _runs_alone(legacy.container):
             _claim_to_share(legacy, same_resource).containers.append(legacy.container)

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from tests.fixes.legacy import GPU, gpu_container, legacy
+from tests.fixes.legacy import GPU, gpu_container, has_limit, legacy, toleration
 from tests.support import objects as o
 
 
@@ -24,7 +24,12 @@ def test_a_limit_becomes_a_template_and_both_entries(repo, resource, device_clas
     repo.write({"kustomization.yaml": "resources:\n- ./app.yaml  # ours\n"})
     assert repo.run("migrate", "--write").code == 0
     assert o.load(repo.read("app.yaml")) == [
-        o.workload(namespace="ml", template="app-gpu", containers=[o.container(limits={"memory": "4Gi"})])
+        o.workload(
+            namespace="ml",
+            template="app-gpu",
+            containers=[o.container(limits={"memory": "4Gi"})],
+            tolerations=[toleration(resource)],
+        )
     ]
     assert o.load(repo.read("app-gpu-template.yaml")) == [
         o.template("app-gpu", "ml", [o.request("gpu", device_class, selector, count=2)])
@@ -56,7 +61,10 @@ def test_an_app_template_release(repo):
     (release,) = o.load(repo.read("r.yaml"))
     assert release["spec"]["values"]["controllers"]["main"] == {
         "containers": {"app": {"resources": {"claims": [{"name": "gpu"}]}}},
-        "pod": {"resourceClaims": [{"name": "gpu", "resourceClaimTemplateName": "plex-gpu"}]},
+        "pod": {
+            "resourceClaims": [{"name": "gpu", "resourceClaimTemplateName": "plex-gpu"}],
+            "tolerations": [toleration("gpu.intel.com/i915")],
+        },
     }
 
 
@@ -86,7 +94,7 @@ def test_containers_that_run_together_get_a_claim_each_and_an_init_container_sha
     assert claims["init"] == claims["two"]
     assert len({json.dumps(claims[name]) for name in ("one", "two", "sidecar")}) == 3
     assert names(templates) == ["app-gpu", "app-gpu-2", "app-gpu-3"]
-    assert GPU not in repo.read("app.yaml")
+    assert not has_limit(repo.read("app.yaml"))
     assert os.path.exists("app-gpu-template.yaml")
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from dralint.model.claims import ClaimKind
@@ -32,10 +32,7 @@ class ObjectNames:
     def take(self, namespace: str | None, name: str) -> None:
         self._namespaces_by_name.setdefault(name, set()).add(namespace)
 
-    def unused(self, namespace: str | None, name: str) -> str:
-        return unused_name(name, lambda candidate: self._is_taken(namespace, candidate))
-
-    def _is_taken(self, namespace: str | None, name: str) -> bool:
+    def is_taken(self, namespace: str | None, name: str) -> bool:
         """A namespace that is not known could turn out to be any other."""
         namespaces = self._namespaces_by_name.get(name)
         if namespaces is None:
@@ -53,15 +50,20 @@ class FileNames:
         folder, name = os.path.split(path)
         self._stems_in(folder).add(_stem(name))
 
-    def unused_path(self, folder: str, object_name: str, kind: ClaimKind) -> str:
+    def unused_path(self, folder: str, object_name: str, kind: ClaimKind, planned: Collection[str]) -> str:
+        """`planned` are paths that are not taken yet, but will be."""
         name = re.sub(r"[^a-z0-9.]+", "-", object_name.lower()).strip("-.")
         suffix = "claim" if kind is ClaimKind.CLAIM else "template"
         stems = self._stems_in(folder)
-        return os.path.join(folder, unused_name(f"{name}-{suffix}", lambda stem: stem in stems) + ".yaml")
+
+        def path_for(stem: str) -> str:
+            return os.path.join(folder, f"{stem}.yaml")
+
+        return path_for(unused_name(f"{name}-{suffix}", lambda stem: stem in stems or path_for(stem) in planned))
 
     def _stems_in(self, folder: str) -> set[str]:
         if folder not in self._stems_by_folder:
-            self._stems_by_folder[folder] = set(map(_stem, os.listdir(folder)))
+            self._stems_by_folder[folder] = set(map(_stem, os.listdir(folder) if os.path.isdir(folder) else ()))
         return self._stems_by_folder[folder]
 
 

@@ -1,0 +1,279 @@
+"""Works out the edits and the new files that turn a candidate's legacy limits into claims."""
+
+import os
+import re
+from typing import NamedTuple
+
+from dralint.analysis.legacy_limits import claim_for_same_driver
+from dralint.bundles.helm.release import DEFAULT_RELEASE_NAME
+from dralint.doubt import Doubt
+from dralint.edits import Data
+from dralint.engine.project import Project
+from dralint.engine.scope import Scope
+from dralint.fixes.migration import app_template, claim_files
+from dralint.fixes.migration.candidates import Candidate, PartUse
+from dralint.fixes.migration.facts import facts_about
+from dralint.fixes.migration.homes import Home, NewFile, homes_for, is_cluster_wide, written_owner
+from dralint.fixes.migration.new_claims import NamedClaim, NewClaim, claims_for, legacy_limits
+from dralint.fixes.migration.new_names import FileNames, ObjectNames, SpareFiles, unused_name
+from dralint.fixes.migration.overlays import Overlays
+from dralint.fixes.migration.parts import Build, Part
+from dralint.fixes.migration.pod_edits import PodEdits
+from dralint.fixes.migration.resource_lists import NewEntry, ResourceLists
+from dralint.fixes.reasons import Declined, ReasonKind
+from dralint.fixes.style import style_of
+from dralint.fixes.workspace import Batch
+from dralint.model.claims import ClaimKind
+from dralint.model.project import ProjectModel
+from dralint.model.queue_labels import kueue_label
+from dralint.source.placeholders import has_placeholder
+from dralint.words import shown_path
+
+_LOCAL_NAME = "gpu"
+
+
+class _ClaimFile(NamedTuple):
+    """A file with new claims."""
+
+    home: NewFile
+    path: str
+    content: bytes | None
+    """None if the file is there already."""
+
+
+class Converter:
+    """Adds conversions to a batch, and gives each new object a name that no other has."""
+
+    def __init__(self, project: Project, scope: Scope, batch: Batch, model: ProjectModel, kind: ClaimKind) -> None:
+        self.project = project
+        self.scope = scope
+        self.batch = batch
+        self.model = model
+        self.kind = kind
+        self.object_names = ObjectNames(model)
+        self.file_names = FileNames()
+        self.spare_files = SpareFiles(batch.files, model)
+        self.used_paths: set[str] = set()
+        self.new_names: set[str] = set()
+        """Of all new objects, and of the pods' references to them."""
+        self.resource_lists = ResourceLists(batch)
+
+    def convert(self, candidate: Candidate) -> None:
+        """Add the conversion to the batch, or raise Declined and add nothing."""
+        for build in candidate.builds:
+            self._require_convertible(build)
+        _Conversion(self, candidate).run()
+
+    def finish(self) -> None:
+        """To be called after the last conversion."""
+        self.resource_lists.finish()
+
+    def _require_convertible(self, build: Build) -> None:
+        workload = build.workload
+        claims_for(build.limits)  # It declines a limit for which no claim can stand.
+        if build.obstacle:
+            raise Declined(build.obstacle.kind, **dict(build.obstacle.details))
+        if any(claim_for_same_driver(build.view, workload, legacy.limit.resource) for legacy in build.limits):
+            raise Declined(ReasonKind.HAS_CLAIM_ALREADY)
+        if _is_in_doubt(build):
+            raise Declined(ReasonKind.POD_SPEC_IN_DOUBT)
+        if build.limits and workload.pod_field("nodeName").present:
+            raise Declined(ReasonKind.SETS_NODE_NAME)
+        if self.kind is ClaimKind.CLAIM and kueue_label(workload).present:
+            raise Declined(ReasonKind.QUEUE_REFUSES_SHARED_CLAIM)
+        for part in build.parts:
+            self._require_in_scope(part)
+            if part.values and part.values.app_template is not None:
+                app_template.require_claims(app_template.version_of(part.values, build.view, self.batch.files))
+
+    def _require_in_scope(self, part: Part) -> None:
+        paths = self.batch.names_of(part.written.source.path)
+        if not self.scope.contains_any(paths):
+            raise Declined(ReasonKind.OUTSIDE_SCOPE, path=shown_path(part.written.source.path))
+
+
+def _is_in_doubt(build: Build) -> bool:
+    """An operator's pod may lack a base. An undeclared claim beside a limit may be a conversion that is half done."""
+    workload = build.workload
+    if workload.doubt.has_any(Doubt.UNKNOWN_CONTAINERS) and not facts_about(workload.manifest).pods:
+        return True
+    return any(use.container is legacy.container for use in workload.undeclared_uses for legacy in build.limits)
+
+
+class _Conversion:
+    """The conversion of one candidate. It changes nothing until all is worked out."""
+
+    def __init__(self, converter: Converter, candidate: Candidate) -> None:
+        self._converter = converter
+        self._candidate = candidate
+        self._batch = converter.batch
+        self._kind = converter.kind
+        self._version, *_ = candidate.builds[0].view.cluster.release.versions_of(self._kind)
+        self._overlays = Overlays(self._batch, converter.model, self._kind, self._version)
+        self._edits = PodEdits(self._batch, self._overlays, self._kind)
+        self._files: list[_ClaimFile] = []
+        self._claims: list[tuple[str | None, NamedClaim]] = []
+        """Each with its namespace."""
+
+    def run(self) -> None:
+        for uses in self._candidate.uses_by_part:
+            self._convert_part(uses)
+        converter = self._converter
+        edits = self._edits.in_order()
+        for path in (*(edit.node.source.path for edit in edits), *(file.path for file in self._files)):
+            if converter.project.is_excluded(path) or not self._batch.files.may_write(path):
+                raise Declined(ReasonKind.NEEDS_OTHER_FILE, path=shown_path(path))
+        converter.resource_lists.apply_with(edits, self._entries())
+
+        for file in self._files:
+            if file.content is not None:
+                self._batch.new_files[file.path] = file.content
+            converter.used_paths.add(file.path)
+            converter.file_names.take(file.path)
+        for namespace, named in self._claims:
+            converter.object_names.take(namespace, named.object_name)
+            converter.new_names.update((named.object_name, named.local_name))
+
+    def _entries(self) -> list[NewEntry]:
+        lists = self._converter.resource_lists
+        entries = [lists.entry_for(file.path, file.home.listing) for file in self._files if file.home.listing]
+        return [entry for entry in entries if entry]
+
+    def _convert_part(self, uses: list[PartUse]) -> None:
+        part = uses[0].part
+        limits = legacy_limits(self._converter.model.drivers, part.shape.containers_in(part.written))
+        new_claims = claims_for(limits)
+        if _shares_resources(new_claims):
+            raise Declined(ReasonKind.SHARED_BY_ALIAS)
+        claims: list[NamedClaim] = []
+        namespace = ""
+        if part.shape.claims_at:
+            homes = homes_for(uses, self._candidate.builds, self._batch)
+            claims = self._place(self._name(new_claims, uses), homes, uses)
+            namespace = _written_namespace(homes[0])
+        for use in uses:
+            self._edits.convert(use, claims)
+            if use.part.later_patches and not part.shape.count_at:
+                self._overlays.keep_counts(use.part, claims, namespace)
+            elif not use.build.limits:
+                raise Declined(ReasonKind.OVERLAYS_DISAGREE)
+
+    def _name(self, claims: list[NewClaim], uses: list[PartUse]) -> list[NamedClaim]:
+        workloads = [build.workload for build in self._candidate.builds]
+        local_names = {ref.name for workload in workloads for ref in workload.claim_refs}
+        local_names.update(use.claim.name.written for workload in workloads for use in workload.uses)
+        object_names = {named.object_name for _, named in self._claims}
+        object_names.update(ref.target.written for workload in workloads for ref in workload.claim_refs)
+        namespaces = _namespaces_of(uses)
+
+        def is_taken(name: str) -> bool:
+            return name in object_names or any(self._converter.object_names.is_taken(each, name) for each in namespaces)
+
+        own_uses = [use for use in uses if use.part.manifest is use.build.workload.manifest]
+        prefix = _name_prefix((own_uses or uses)[0].part, self._batch)
+        named_claims = []
+        for claim in claims:
+            local_name = unused_name(_LOCAL_NAME, local_names.__contains__)
+            named = NamedClaim(claim, local_name, unused_name(f"{prefix}-{local_name}", is_taken))
+            local_names.add(named.local_name)
+            object_names.add(named.object_name)
+            named_claims.append(named)
+        return named_claims
+
+    def _place(self, claims: list[NamedClaim], homes: list[Home], uses: list[PartUse]) -> list[NamedClaim]:
+        """Returns the claims with their final names."""
+        first_home, *other_homes = homes
+        if isinstance(first_home, NewFile):
+            claims = self._renamed_like_spare_file(first_home, claims)
+        for home in (first_home, *other_homes):
+            if isinstance(home, NewFile):
+                self._files.append(self._file_in(home, claims))
+                continue
+            build, part = home.use
+            assert part.values
+            version = app_template.version_of(part.values, build.view, self._batch.files)
+            objects = {named.object_name: self._object(named, metadata={}) for named in claims}
+            self._edits.add(app_template.add_raw_resources(part, version, objects))
+        self._claims += [(namespace, named) for namespace in _namespaces_of(uses) for named in claims]
+        return claims
+
+    def _renamed_like_spare_file(self, home: NewFile, claims: list[NamedClaim]) -> list[NamedClaim]:
+        """A spare file is used if it holds the very same as a new one would, apart from numbers in the names."""
+        for spare in self._converter.spare_files.like(home.folder, claims[0].object_name):
+            if self._is_free(spare.path) and len(spare.object_names) == len(claims):
+                names = spare.object_names
+                renamed = [named._replace(object_name=name) for named, name in zip(claims, names, strict=True)]
+                if self._content(home, renamed) == spare.content:
+                    return renamed
+        return claims
+
+    def _file_in(self, home: NewFile, claims: list[NamedClaim]) -> _ClaimFile:
+        name = claims[0].object_name
+        content = self._content(home, claims)
+        for spare in self._converter.spare_files.like(home.folder, name):
+            if self._is_free(spare.path) and spare.content == content:
+                return _ClaimFile(home, spare.path, content=None)
+        planned = [file.path for file in self._files]
+        return _ClaimFile(home, self._converter.file_names.unused_path(home.folder, name, self._kind, planned), content)
+
+    def _is_free(self, path: str) -> bool:
+        return path not in self._converter.used_paths and all(file.path != path for file in self._files)
+
+    def _content(self, home: NewFile, claims: list[NamedClaim]) -> bytes:
+        objects = [self._object(named, claim_files.metadata_beside(home.owner, named.object_name)) for named in claims]
+        style = style_of(home.owner, home.owner.source.newline)
+        only_if_named = claims[0].object_name if home.is_chart_template else ""
+        return claim_files.file_content(objects, style, only_if_named=only_if_named)
+
+    def _object(self, named: NamedClaim, metadata: Data) -> dict[str, Data]:
+        return claim_files.claim_object(named.claim, kind=self._kind, version=self._version, metadata=metadata)
+
+
+def _shares_resources(claims: list[NewClaim]) -> bool:
+    """Whether an alias gives the same `resources` to containers that need different claims."""
+    owners = [claim.containers[0] for claim in claims]
+    return len({id(container.resources.value) for container in owners}) < len(set(map(id, owners)))
+
+
+def _namespaces_of(uses: list[PartUse]) -> set[str | None]:
+    """A cluster-wide base may come to be used in any."""
+    if is_cluster_wide(uses[0].part, uses[0].build.view):
+        return {None}
+    return {use.build.workload.namespace for use in uses}
+
+
+def _written_namespace(home: Home) -> str:
+    if not isinstance(home, NewFile):
+        return ""
+    namespace = str(claim_files.metadata_beside(home.owner, "").get("namespace", ""))
+    return "" if has_placeholder(namespace) else namespace
+
+
+def _name_prefix(part: Part, batch: Batch) -> str:
+    """How the names of a part's new objects begin."""
+    name = _name_of_values(part) if part.values else _name_of_object(part, batch)
+    if not name:
+        raise Declined(ReasonKind.NO_NAME)
+    suffix = _as_name(part.name)
+    return f"{name}-{suffix}" if suffix else name
+
+
+def _name_of_object(part: Part, batch: Batch) -> str:
+    metadata = written_owner(part.manifest, batch).get("metadata")
+    return metadata.get("name").written or metadata.get("generateName").written.rstrip("-")
+
+
+def _name_of_values(part: Part) -> str:
+    """Values that several releases may share are named after their chart, and a loose file after its folder."""
+    assert part.values
+    release = part.values.release
+    if not part.values.is_chart_default:
+        if release.owner and release.owner.kind == "HelmRelease" and not release.owner.embedded_in:
+            return release.owner.ids_so_far[0].name
+        if release.name != DEFAULT_RELEASE_NAME and not has_placeholder(release.name):
+            return release.name
+    return _as_name(os.path.basename(release.chart_folder or os.path.dirname(part.written.source.path)))
+
+
+def _as_name(text: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")

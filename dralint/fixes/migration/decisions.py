@@ -1,0 +1,104 @@
+"""Lists what else rested on a converted limit, where only the user can choose what takes its place."""
+
+from collections.abc import Iterator
+
+from dralint.fixes.migration.facts import facts_about, is_plugin_label
+from dralint.fixes.migration.homes import is_cluster_wide
+from dralint.fixes.migration.notices import Notice, notice_at
+from dralint.fixes.migration.parts import Build
+from dralint.fixes.migration.pod_edits import missing_tolerations
+from dralint.fixes.migration.pod_index import PodIndex
+from dralint.fixes.migration.remarks import remarks_that_hold
+from dralint.fixes.reasons import Reason, ReasonKind, because
+from dralint.model.queue_labels import kueue_label
+from dralint.model.stack import kueue
+from dralint.model.view import WorkloadInView
+from dralint.model.workloads import Workload
+from dralint.source.manifest import Manifest
+from dralint.source.nodes import YamlNode
+from dralint.source.text import Span
+
+
+def decisions_for(build: Build) -> Iterator[Notice]:
+    if not build.limits:
+        return
+    for span, reason in (*_about_nodes(build.workload), *_about_operator(build)):
+        yield notice_at(span, reason, subject=build.workload.title)
+    yield from _about_queue(build)
+
+
+def _about_nodes(workload: Workload) -> Iterator[tuple[Span, Reason]]:
+    for key, node in workload.pod_field("nodeSelector").fields.items():
+        if is_plugin_label(key):
+            yield node.entry_span, because(ReasonKind.SELECTS_PLUGIN_LABEL, label=key)
+    for node in workload.pod_field("affinity").get("nodeAffinity").descendants():
+        if is_plugin_label(key := node.get("key").written):
+            yield node.get("key").span, because(ReasonKind.SELECTS_PLUGIN_LABEL, label=key)
+    runtime_class = workload.pod_field("runtimeClassName")
+    if not runtime_class.present and facts_about(workload.manifest).pods:
+        runtime_class = workload.manifest.node.at("spec", "runtimeClassName")
+    if runtime_class.written:
+        yield runtime_class.entry_span, because(ReasonKind.HAS_RUNTIME_CLASS, name=runtime_class.written)
+
+
+def _about_operator(build: Build) -> Iterator[tuple[Span, Reason]]:
+    workload = build.workload
+    first_limit = build.limits[0].limit.node.entry_span
+    for said in remarks_that_hold(facts_about(workload.manifest).decisions, workload, build.limits):
+        yield said.node.entry_span, because(ReasonKind.FACT_OF_OPERATOR, message=said.message)
+    if workload.gap and workload.pods != 0:
+        yield first_limit, because(ReasonKind.BASE_NOT_IN_VIEW)
+    if any(part.manifest is workload.manifest and is_cluster_wide(part, build.view) for part in build.parts):
+        yield first_limit, because(ReasonKind.OTHER_NAMESPACES)
+
+
+def _about_queue(build: Build) -> Iterator[Notice]:
+    """Kueue counts a claim under the name that its configuration gives to the class."""
+    view = build.view
+    label = kueue_label(build.workload)
+    if not label.present:
+        return
+    configuration = kueue.known_configuration(view)
+    mappings = kueue.class_mappings(configuration) if configuration else {}
+    own_queue = kueue.cluster_queue_of(view, label.written, build.workload.namespace)
+    for legacy in build.limits:
+        resource = legacy.limit.resource
+        class_name = legacy.replacement.class_name or ""
+        mapped_name = mappings[class_name].name.written if class_name in mappings else None
+        queues = [own_queue] if own_queue else view.objects_in_cluster("ClusterQueue")
+        entries = [(queue, entry) for queue in queues for entry in _entries_for(resource, queue)]
+        if not entries and not (own_queue and mapped_name in kueue.covered_resources(own_queue)):
+            reason = because(ReasonKind.QUEUE_NOT_IN_VIEW, device_class=class_name)
+            yield notice_at(label.entry_span, reason, subject=build.workload.title)
+        for queue, entry in entries:
+            if mapped_name is None:
+                reason = because(ReasonKind.QUEUE_NEEDS_MAPPING, resource=resource, device_class=class_name)
+                yield notice_at(entry.span, reason, subject=queue.title)
+            elif mapped_name not in kueue.covered_resources(queue):
+                reason = because(ReasonKind.QUEUE_NEEDS_NAME, resource=resource, name=mapped_name)
+                yield notice_at(entry.span, reason, subject=queue.title)
+
+
+def _entries_for(resource: str, queue: Manifest) -> list[YamlNode]:
+    return [node for node in queue.node.select("spec.resourceGroups.*.coveredResources.*") if node.value == resource]
+
+
+def changes_in_tolerations(builds: list[Build], before: PodIndex, after: PodIndex) -> Iterator[Notice]:
+    """The converted pods that had no place for the toleration, and the other pods that share its place."""
+    converted = {WorkloadInView(build.view, build.workload): build for build in builds if build.limits}
+    for key, pod in before.pods.items():
+        now = after.counterpart(key)
+        if now is None or now.workload is pod.workload or pod.workload in pod.view.contents.pods_of_bases:
+            continue
+        title = pod.workload.title
+        if build := converted.get(pod):
+            for legacy in build.limits:
+                if missing_tolerations(now.workload, [legacy.limit.resource]):
+                    reason = because(ReasonKind.NO_PLACE_FOR_TOLERATION, resource=legacy.limit.resource)
+                    yield notice_at(legacy.limit.node.entry_span, reason, subject=title)
+        elif _count_tolerations(now.workload) > _count_tolerations(pod.workload) and not pod.workload.limits:
+            yield notice_at(pod.workload.manifest.name_node.span, because(ReasonKind.SHARES_TOLERATION), subject=title)
+
+
+def _count_tolerations(workload: Workload) -> int:
+    return len(workload.pod_field("tolerations").items)

@@ -1,0 +1,138 @@
+"""Chooses where a new claim or template is written, so that it is applied wherever its pods are."""
+
+import os
+from typing import NamedTuple
+
+from dralint.bundles.kustomize.kustomization import FILE_NAMES
+from dralint.fixes.migration.candidates import PartUse
+from dralint.fixes.migration.parts import Build, InValues, Part
+from dralint.fixes.migration.resource_lists import Listing, listing_of
+from dralint.fixes.reasons import Declined, ReasonKind
+from dralint.fixes.workspace import Batch
+from dralint.model.view import BundleView
+from dralint.source.manifest import Manifest
+from dralint.source.nodes import ABSENT, YamlNode
+
+
+class NewFile(NamedTuple):
+    """A home in a file of its own."""
+
+    folder: str
+    owner: YamlNode
+    """The object whose namespace, order and style it takes."""
+    listing: Listing | None = None
+    is_chart_template: bool = False
+
+
+class RawResources(NamedTuple):
+    """A home in the values of app-template, which prints it."""
+
+    use: PartUse
+
+
+Home = NewFile | RawResources
+
+
+def is_cluster_wide(part: Part, view: BundleView) -> bool:
+    """Whether a part is in a base that objects of any namespace can use."""
+    operators = view.project.cache.get(
+        "operators by object",
+        lambda: {
+            item.manifest: item.operator for each in view.project.views for item in each.contents.operator_objects
+        },
+    )
+    operator = operators.get(part.manifest)
+    if operator is None:
+        return False
+    is_in_shared_namespace = (
+        operator.shared_namespace is not None and part.manifest.namespace == operator.shared_namespace
+    )
+    return not operator.is_namespaced or is_in_shared_namespace
+
+
+def homes_for(uses: list[PartUse], related: list[Build], batch: Batch) -> list[Home]:
+    """`uses` are all builds of one part, and `related` all that are converted together with them."""
+    first = uses[0]
+    if is_cluster_wide(first.part, first.build.view):
+        return _beside_users(uses, related, batch)
+    effective = [use for use in uses if use.part is use.build.parts[-1]] or uses[:1]
+    homes = {_identity(home): home for home in (_home_of(use, batch) for use in reversed(effective))}
+    return list(homes.values())
+
+
+def _identity(home: Home) -> object:
+    if isinstance(home, RawResources) or home.is_chart_template:
+        return None
+    return home.folder, home.owner.at("spec", "targetNamespace").value, home.owner.at("metadata", "namespace").value
+
+
+def _beside_users(uses: list[PartUse], related: list[Build], batch: Batch) -> list[Home]:
+    """One in each namespace. If all users have limits of their own, the base's template goes to theirs."""
+    users = [use.build for use in uses if use.build.workload.manifest is not use.part.manifest]
+    users = users or [build for build in related if build.hidden_parts]
+    if not users:
+        raise Declined(ReasonKind.NO_USER_IN_VIEW)
+    served: dict[str | None, list[Build]] = {}
+    homes: dict[object, Home] = {}
+    for user in users:
+        neighbours = served.setdefault(user.workload.namespace, [])
+        if not any(_sees_objects_of(user, other) for other in neighbours):
+            neighbours.append(user)
+            home = _beside(user.workload.manifest, batch)
+            homes.setdefault(_identity(home), home)
+    return list(homes.values())
+
+
+def _sees_objects_of(user: Build, other: Build) -> bool:
+    if user.workload.namespace is None:
+        return user.view is other.view
+    return user.view.could_join(other.view.bundle)
+
+
+def _home_of(use: PartUse, batch: Batch) -> Home:
+    part = use.part
+    values = part.values
+    if values is None or _can_stand_beside_release(values):
+        return _in_overlay(part) if part.patch else _beside(part.manifest, batch)
+    if values.app_template is not None:
+        return RawResources(use)
+    if values.release.chart_folder is None:
+        raise Declined(ReasonKind.NO_PLACE_FOR_TEMPLATE)
+    owner = ABSENT.with_value({"metadata": use.build.workload.manifest.node.get("metadata").without("namespace")})
+    return NewFile(os.path.join(values.release.chart_folder, "templates"), owner, is_chart_template=True)
+
+
+def _can_stand_beside_release(values: InValues) -> bool:
+    """Only Flux is known to apply a release's neighbours to the cluster and the namespace of its pods."""
+    owner = values.release.owner
+    if values.is_chart_default or owner is None or owner.kind != "HelmRelease" or owner.embedded_in:
+        return False
+    spec = owner.node.get("spec")
+    is_moved = bool(owner.previous_namespaces) and spec.get("targetNamespace").written not in ("", owner.namespace)
+    return not is_moved and not spec.get("kubeConfig").present
+
+
+def _beside(manifest: Manifest, batch: Batch) -> NewFile:
+    path = manifest.node.source.path
+    if manifest.embedded_in and manifest.outermost.kind not in ("HelmRelease", "ResourceSet"):
+        raise Declined(ReasonKind.NO_PLACE_FOR_TEMPLATE)
+    names = [batch.files.links.get(path, path), *batch.names_of(path)]
+    if len(set(map(os.path.dirname, names))) > 1:
+        raise Declined(ReasonKind.LINKED_FROM_ELSEWHERE)
+    return NewFile(os.path.dirname(path), written_owner(manifest, batch), listing_of(manifest))
+
+
+def written_owner(manifest: Manifest, batch: Batch) -> YamlNode:
+    """The object as it is written. An overlay will rename and move the new objects in its turn."""
+    spec = manifest.outermost.node.get("spec")
+    written = batch.written(spec if spec.present else manifest.outermost.node)
+    return batch.draft(written.source.path).object_around(written)
+
+
+def _in_overlay(part: Part) -> NewFile:
+    assert part.patch
+    kustomization = part.patch.entry.source.path
+    if os.path.basename(kustomization) not in FILE_NAMES:
+        raise Declined(ReasonKind.NO_PLACE_FOR_TEMPLATE)
+    owner = part.patch.merge.before if part.patch.merge else part.manifest.node
+    return NewFile(os.path.dirname(kustomization), owner, Listing(kustomization, beside=None))

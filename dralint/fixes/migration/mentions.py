@@ -1,0 +1,66 @@
+"""Finds where a patch sets or removes a legacy limit."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dralint.fixes.reasons import Declined, ReasonKind
+from dralint.fixes.workspace import Batch
+from dralint.model.drivers import Drivers
+from dralint.source.nodes import ABSENT, YamlNode
+from dralint.source.origin import AppliedPatch
+
+_SECTIONS = ("limits", "requests")
+
+
+class Mention(NamedTuple):
+    """One legacy name in a patch."""
+
+    resource: str
+    amount: YamlNode
+    """Not present if the patch removes the limit."""
+    operation: YamlNode = ABSENT
+    """The operation of a JSON patch, if it is about nothing else."""
+    resources: YamlNode = ABSENT
+    """Otherwise the mapping with `limits` and `requests`, if the patch has it."""
+
+
+def text_of(patch: AppliedPatch, batch: Batch) -> YamlNode:
+    """The patch as it is written. Raises Declined if it cannot be edited."""
+    try:
+        return batch.way_to(patch.text)[-1]
+    except Declined as declined:
+        if declined.reason.kind is not ReasonKind.NOT_WRITTEN_IN_FILE:
+            raise
+        raise Declined(ReasonKind.PATCH_IN_QUOTES, place=patch.entry.where()) from None
+
+
+def pointer_steps(operation: YamlNode) -> list[str]:
+    _, *steps = operation.get("path").written.split("/")
+    return [step.replace("~1", "/").replace("~0", "~") for step in steps]
+
+
+def mentions_in(patch: AppliedPatch, batch: Batch, drivers: Drivers) -> list[Mention]:
+    text = patch.text.text.replace("~1", "/")
+    if not any(word in text for word in _SECTIONS) or not any(name in text for name in drivers.legacy_name_prefixes()):
+        return []
+    root = text_of(patch, batch)
+    mentions = list(_in_resources(root))
+    for operation in root.items:
+        mentions += _in_operation(operation)
+    return [mention for mention in mentions if drivers.legacy(mention.resource)]
+
+
+def _in_resources(root: YamlNode) -> Iterator[Mention]:
+    for node in root.descendants():
+        for section in _SECTIONS:
+            yield from (Mention(name, amount, resources=node) for name, amount in node.get(section).fields.items())
+
+
+def _in_operation(operation: YamlNode) -> Iterator[Mention]:
+    if operation.get("op").value not in ("add", "replace", "remove"):
+        return
+    match pointer_steps(operation):
+        case [*_, "limits" | "requests", resource]:
+            yield Mention(resource, operation.get("value"), operation=operation)
+        case [*_, "limits" | "requests"]:
+            yield from (Mention(name, amount) for name, amount in operation.get("value").fields.items())

@@ -1,0 +1,205 @@
+"""Keeps what the patches of each overlay meant, once the text below them has claims in place of limits."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from dralint.edits import AddBelow, Data, Edit, RemoveField, RemoveItem, ReplaceField, Route, remove_amounts
+from dralint.fixes.migration.claim_files import count_route
+from dralint.fixes.migration.mentions import Mention, mentions_in, text_of
+from dralint.fixes.migration.new_claims import LegacyLimit, NamedClaim, claims_for, legacy_limits
+from dralint.fixes.migration.parts import Part
+from dralint.fixes.reasons import Declined, ReasonKind
+from dralint.fixes.routes import json_pointer, node_at, route_to
+from dralint.fixes.style import style_of
+from dralint.fixes.workspace import Batch
+from dralint.model.claims import ClaimKind
+from dralint.model.project import ProjectModel
+from dralint.source.manifest import DRA_GROUP, Manifest
+from dralint.source.nodes import YamlNode
+from dralint.source.origin import AppliedPatch
+from dralint.source.text import SpanId
+
+_JSON_PATCHES = "patchesJson6902"
+
+
+class _Target(NamedTuple):
+    """The object that a new patch is for."""
+
+    group: str
+    version: str
+    kind: str
+    name: str
+    namespace: str
+
+    @property
+    def data(self) -> Data:
+        return {key: value for key, value in self._asdict().items() if value}
+
+
+class _Follower(NamedTuple):
+    """The new JSON patches that run after an old one, in the same kustomization."""
+
+    patch: AppliedPatch
+    operations: dict[_Target, list[Data]]
+
+
+def shared_patches(model: ProjectModel) -> set[SpanId]:
+    """The patches that are applied to more than one written object."""
+    manifests = [manifest for view in model.views for manifest in view.bundle.manifests]
+    uses = {(patch.text.identity, manifest.node.span.identity) for manifest in manifests for patch in manifest.patches}
+    return {patch for patch, count in Counter(patch for patch, _ in uses).items() if count > 1}
+
+
+class Overlays:
+    """Collects the changes to patches that one conversion needs."""
+
+    def __init__(self, batch: Batch, model: ProjectModel, kind: ClaimKind, version: str) -> None:
+        self._batch = batch
+        self._drivers = model.drivers
+        self._shared_patches = model.cache.get("shared patches", lambda: shared_patches(model))
+        self._kind = kind
+        self._version = version
+        self._edits: list[Edit] = []
+        self._followers: dict[SpanId, _Follower] = {}
+        self._mentions: dict[SpanId, list[Mention]] = {}
+        self._resources_in_use: set[SpanId] = set()
+
+    def add_items(self, part: Part, patch: AppliedPatch, node: YamlNode, route: Route, items: list[Data]) -> None:
+        """For a list below a `node` that a patch replaces. A patch that other objects get too stays as it is."""
+        if patch.text.identity not in self._shared_patches:
+            with suppress(Declined):  # A patch in quotes cannot be edited either.
+                self._edits.append(AddBelow(self._batch.written(node), route, items))
+                self._resources_in_use.add(node.span.identity)
+                return
+        pointer = _pointer_to(node, part.manifest)
+        if route:
+            self._follow(patch, _target_of(part.manifest), _add(pointer + json_pointer(route), items))
+        else:
+            self._follow(patch, _target_of(part.manifest), *(_add(f"{pointer}/-", item) for item in items))
+
+    def keep_counts(self, part: Part, claims: list[NamedClaim], namespace: str) -> None:
+        """Each patch that set a limit now sets the count in the claim. `namespace` is that of the new objects."""
+        limits = legacy_limits(self._drivers, part.shape.containers_in(part.built))
+        claim_by_limit = {legacy.limit.node.span.identity: _claim_for(legacy, claims) for legacy in limits}
+        claims_for(limits)  # It declines an amount that is not known.
+        last_patch = part.later_patches[-1]
+        for patch in part.later_patches:
+            mentions = mentions_in(patch, self._batch, self._drivers)
+            if mentions:
+                last_patch = patch
+                self._mentions[patch.text.identity] = mentions
+                self._follow_with_nothing(patch)
+            for mention in mentions:
+                named = claim_by_limit.get(mention.amount.span.identity) or _only_claim_for(mention, part, claims)
+                if named and (count := _count_in(mention)):
+                    self._set_count(patch, named, count, namespace)
+        if not limits:
+            self._follow(last_patch, _target_of(part.manifest), *_removal_of_claims(part, claims))
+        elif len(set(map(id, claim_by_limit.values()))) != len(claims):
+            raise Declined(ReasonKind.OVERLAYS_DISAGREE)
+
+    def edits(self) -> list[Edit]:
+        edits = list(self._edits)
+        for follower in self._followers.values():
+            edits += self._new_patches(follower)
+        for mentions in self._mentions.values():
+            edits += [edit for mention in mentions for edit in self._removal_of(mention, mentions)]
+        return edits
+
+    def _set_count(self, patch: AppliedPatch, named: NamedClaim, count: int, namespace: str) -> None:
+        target = _Target(DRA_GROUP, self._version, str(self._kind), named.object_name, namespace)
+        pointer = json_pointer(count_route(self._kind, self._version))
+        self._follow(patch, target, {"op": "replace", "path": pointer, "value": count})
+
+    def _follow_with_nothing(self, patch: AppliedPatch) -> _Follower:
+        return self._followers.setdefault(patch.entry.identity, _Follower(patch, {}))
+
+    def _follow(self, patch: AppliedPatch, target: _Target, *operations: Data) -> None:
+        known = self._follow_with_nothing(patch).operations.setdefault(target, [])
+        known += [operation for operation in operations if operation not in known]
+
+    def _new_patches(self, follower: _Follower) -> Iterator[Edit]:
+        """A JSON patch cannot be empty. So one that only set limits becomes the first of the new patches."""
+        *_, holder, entries, entry = self._batch.way_to(follower.patch.entry)
+        new_patches = list(follower.operations.items())
+        if self._would_be_empty(follower.patch):
+            if not new_patches:
+                raise Declined(ReasonKind.OVERLAYS_DISAGREE)
+            target, operations = new_patches.pop(0)
+            yield AddBelow(text_of(follower.patch, self._batch), (), operations)
+            yield ReplaceField(entry.get("target"), "target", "target", target.data)
+        style = style_of(holder, "\n")._replace(is_json=False)
+        items: list[Data] = [{"target": target.data, "patch": style.block(each)} for target, each in new_patches]
+        if items:
+            yield AddBelow(holder, (_JSON_PATCHES if entries is holder.get(_JSON_PATCHES) else "patches",), items)
+
+    def _would_be_empty(self, patch: AppliedPatch) -> bool:
+        removed = [mention for mention in self._mentions.get(patch.text.identity, ()) if mention.operation.present]
+        return bool(removed) and len(removed) == len(text_of(patch, self._batch).items)
+
+    def _removal_of(self, mention: Mention, all_in_patch: list[Mention]) -> list[Edit]:
+        if mention.operation.present:
+            return [RemoveItem(mention.operation)]
+        resources = mention.resources
+        if not resources.present:
+            return [RemoveField(mention.amount, mention.resource)]
+        edits = list(remove_amounts(resources, *(other.resource for other in all_in_patch)))
+        is_emptied = {edit.node for edit in edits} == set(resources.children)
+        gets_claims = resources.span.identity in self._resources_in_use
+        if is_emptied and not gets_claims and resources.key_span.text == "resources":
+            return [RemoveField(resources, "resources")]
+        return edits
+
+
+def _claim_for(legacy: LegacyLimit, claims: list[NamedClaim]) -> NamedClaim:
+    for named in claims:
+        users = [container.name for container in named.claim.containers]
+        if named.claim.resource == legacy.limit.resource and legacy.container.name in users:
+            return named
+    raise Declined(ReasonKind.OVERLAYS_DISAGREE)
+
+
+def _only_claim_for(mention: Mention, part: Part, claims: list[NamedClaim]) -> NamedClaim | None:
+    """A later patch replaces the amount, so the built pod does not show whose it is. It is plain if there is one."""
+    fitting = [named for named in claims if named.claim.resource == mention.resource]
+    return fitting[0] if len(fitting) == 1 and not part.name else None
+
+
+def _count_in(mention: Mention) -> int:
+    text = str(mention.amount.value).removesuffix(".0")
+    return int(text) if text.isdecimal() else 0
+
+
+def _removal_of_claims(part: Part, claims: list[NamedClaim]) -> Iterator[Data]:
+    """For an overlay that runs the pod without devices."""
+    shape = part.shape
+    if part.claims.items or shape.attaches_claims or shape.claims_at is None:
+        raise Declined(ReasonKind.OVERLAYS_DISAGREE)
+    pod = _pointer_to(part.built, part.manifest)
+    yield {"op": "remove", "path": pod + json_pointer(shape.claims_at)}
+    users = {container.name for named in claims for container in named.claim.containers}
+    for container in shape.containers_in(part.built):
+        if container.name in users and container.resources.present and not part.later_patch_with(container.resources):
+            yield {"op": "remove", "path": _pointer_to(container.resources, part.manifest) + "/claims"}
+    route = shape.tolerations_at
+    if route and not part.later_patch_with(node_at(part.built, route)):
+        yield _add(pod + json_pointer(route), node_at(part.built, route).plain() or [])
+
+
+def _add(pointer: str, value: Data) -> Data:
+    return {"op": "add", "path": pointer, "value": value}
+
+
+def _pointer_to(node: YamlNode, manifest: Manifest) -> str:
+    route = route_to(node, manifest.node)
+    if route is None:
+        raise Declined(ReasonKind.OVERLAYS_DISAGREE)
+    return json_pointer(route)
+
+
+def _target_of(manifest: Manifest) -> _Target:
+    """Kustomize finds an object under its first name too."""
+    first, *_ = manifest.ids_so_far
+    return _Target(manifest.group, manifest.version, manifest.kind, first.name, first.namespace)

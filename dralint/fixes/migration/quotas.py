@@ -1,0 +1,202 @@
+"""Gives each quota on a legacy name a key for the class, since the old key does not count claims."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dralint.analysis.device_counts import tenants_of
+from dralint.edits import AddBelow, Data, Edit
+from dralint.engine.project import Project
+from dralint.fixes.migration.mentions import pointer_steps, text_of
+from dralint.fixes.migration.notices import Notice, notice_at
+from dralint.fixes.migration.parts import Build, patch_with
+from dralint.fixes.reasons import Declined, ReasonKind, because
+from dralint.fixes.routes import json_pointer
+from dralint.fixes.workspace import Batch
+from dralint.kube import quantity
+from dralint.model.inventory import as_manifest
+from dralint.model.project import ProjectModel
+from dralint.model.view import BundleView
+from dralint.source.manifest import Manifest
+from dralint.source.nodes import YamlNode
+from dralint.source.text import SpanId
+from dralint.words import join_words
+
+_KIND = "ResourceQuota"
+_LEGACY_PREFIX = "requests."
+"""A quota counts an extended resource only under this prefix. `limits.` and the bare name count nothing."""
+_CLASS_SUFFIX = ".deviceclass.resource.k8s.io/devices"
+_CLAIM_COUNT = "count/resourceclaims.resource.k8s.io"
+
+
+class _Need(NamedTuple):
+    """One written quota, and a class to which converted pods in its namespace go."""
+
+    quota: SpanId
+    class_name: str
+
+
+class _Demand(NamedTuple):
+    """Who has that need."""
+
+    quota: Manifest
+    view: BundleView
+    resources: set[str]
+    """The legacy names that are converted."""
+
+
+class QuotaKeeper:
+    """Adds the keys to a batch, and says what it could not do."""
+
+    def __init__(self, project: Project, model: ProjectModel, batch: Batch) -> None:
+        self._project = project
+        self._model = model
+        self._batch = batch
+        self.notices: list[Notice] = []
+        self.edited_paths: set[str] = set()
+        self._builds_of_quota: dict[SpanId, list[Manifest]] = {}
+        for quota in model.definitions.others(_KIND).items:
+            self._builds_of_quota.setdefault(_place_of(quota), []).append(quota)
+
+    def keep_for(self, builds: list[Build]) -> None:
+        demands: dict[_Need, _Demand] = {}
+        for build in builds:
+            self._note_saved_quotas(build)
+            for quota in _quotas_over(build):
+                self._note_claim_count(quota)
+                for legacy in build.limits:
+                    need = _Need(_place_of(quota), legacy.replacement.class_name or "")
+                    demands.setdefault(need, _Demand(quota, build.view, set())).resources.add(legacy.limit.resource)
+        for need, demand in demands.items():
+            self._keep(need, demand)
+
+    def _keep(self, need: _Need, demand: _Demand) -> None:
+        builds = self._builds_of_quota[need.quota]
+        old_keys = list(dict.fromkeys(key for quota in builds for key in self._keys_for_class(quota, need.class_name)))
+        converted_keys = {_LEGACY_PREFIX + resource for resource in demand.resources}
+        held_keys = [key for key in old_keys if key in converted_keys]
+        if not held_keys:
+            return
+        quota = next(quota for quota in (demand.quota, *builds) if held_keys[0] in _hard(quota).fields)
+        new_key = need.class_name + _CLASS_SUFFIX
+        kind = self._obstacle(quota, held_keys[0], new_key, is_all_held=len(held_keys) == len(converted_keys))
+        if kind is None:
+            kind = self._add_key(builds, old_keys, new_key)
+        if kind is ReasonKind.QUOTA_HAS_TWO_KEYS and _has_claims_of(need.class_name, quota.namespace, demand.view):
+            kind = ReasonKind.QUOTA_COUNTS_MORE
+        reason = because(kind, old=join_words(old_keys), new=new_key)
+        self.notices.append(notice_at(_hard(quota).get(held_keys[0]).entry_span, reason, subject=quota.title))
+
+    def _keys_for_class(self, quota: Manifest, class_name: str) -> Iterator[str]:
+        for key in _hard(quota).fields:
+            legacy = self._model.drivers.legacy(key.removeprefix(_LEGACY_PREFIX))
+            if key.startswith(_LEGACY_PREFIX) and legacy and legacy.class_name == class_name:
+                yield key
+
+    def _obstacle(self, quota: Manifest, old_key: str, new_key: str, *, is_all_held: bool) -> ReasonKind | None:
+        spec = quota.node.get("spec")
+        if spec.get("scopes").value or spec.get("scopeSelector").present:
+            return ReasonKind.QUOTA_HAS_SCOPE
+        if _hard(quota).get(new_key).present:
+            old, new = (quantity.from_value(_hard(quota).get(key).value) for key in (old_key, new_key))
+            return ReasonKind.QUOTA_HAS_TWO_KEYS if old == new else ReasonKind.QUOTA_HAS_OTHER_VALUE
+        return None if is_all_held else ReasonKind.QUOTA_FOR_PART_OF_CLASS
+
+    def _add_key(self, builds: list[Manifest], old_keys: list[str], new_key: str) -> ReasonKind:
+        """Every layer that sets the old key gets the new one too, so that each overlay keeps its own value."""
+        try:
+            if len(old_keys) > 1:
+                edits = [self._sum_of(builds, old_keys, new_key)]
+            else:
+                edits = [edit for quota in builds for edit in self._mirrors(quota, old_keys[0], new_key)]
+            paths = {edit.node.source.path for edit in edits}
+            if not edits or any(map(self._project.is_excluded, paths)):
+                return ReasonKind.QUOTA_NOT_EDITED
+            self._batch.apply(edits)
+        except Declined:
+            return ReasonKind.QUOTA_NOT_EDITED
+        self.edited_paths |= paths
+        return ReasonKind.QUOTA_IS_SUM if len(old_keys) > 1 else ReasonKind.QUOTA_HAS_TWO_KEYS
+
+    def _sum_of(self, builds: list[Manifest], old_keys: list[str], new_key: str) -> Edit:
+        hard = self._batch.written(_hard(builds[0]))
+        amounts = [quantity.from_value(hard.get(key).value) for key in old_keys]
+        if None in amounts or any(_hard(quota).plain() != hard.plain() for quota in builds):
+            raise Declined(ReasonKind.CHANGED_BY_BUILD)
+        return AddBelow(hard, (), {new_key: str(sum(int(amount or 0) for amount in amounts))})
+
+    def _mirrors(self, quota: Manifest, old_key: str, new_key: str) -> Iterator[Edit]:
+        value = _hard(quota).get(old_key)
+        if quota.node.source.written_node(quota.node, with_key=True) is not quota.node:
+            yield from self._mirror_in_values(value, old_key, new_key)
+            return
+        texts = [self._batch.written(quota.node.get("spec"))]
+        texts += [text_of(patch, self._batch) for patch in quota.patches if _may_name(patch.text.text, old_key)]
+        for text in texts:
+            for node in text.descendants():
+                if old_key in node.fields and new_key not in node.fields:
+                    yield AddBelow(node, (), {new_key: node.get(old_key).plain()})
+            for operation in text.items:
+                if pointer_steps(operation) == ["spec", "hard", old_key]:
+                    yield AddBelow(text, (), [_same_operation(operation, new_key)])
+        if value.present and not patch_with(value, quota.patches) and value.source.path != texts[0].source.path:
+            raise Declined(ReasonKind.CHANGED_BY_BUILD)  # A replacement has copied it from another object.
+
+    def _mirror_in_values(self, rendered: YamlNode, old_key: str, new_key: str) -> Iterator[Edit]:
+        """For a chart that prints the whole mapping from its values."""
+        written = rendered.source.written_node(rendered, with_key=True)
+        if written is None:
+            raise Declined(ReasonKind.NOT_WRITTEN_IN_FILE)
+        *_, mapping, _ = self._batch.way_to(written.span)
+        yield AddBelow(mapping, (), {new_key: mapping.get(old_key).plain()})
+
+    def _note_claim_count(self, quota: Manifest) -> None:
+        if (node := _hard(quota).get(_CLAIM_COUNT)).present:
+            reason = because(ReasonKind.QUOTA_COUNTS_CLAIMS)
+            self.notices.append(notice_at(node.entry_span, reason, subject=quota.title))
+
+    def _note_saved_quotas(self, build: Build) -> None:
+        """For the quotas of an inventory that no manifest defines."""
+        in_files = {quota.name for quota in _quotas_over(build)}
+        for quota in map(as_manifest, build.view.cluster.inventory.in_namespace(_KIND, build.workload.namespace or "")):
+            for legacy in build.limits:
+                old_key = _LEGACY_PREFIX + legacy.limit.resource
+                new_key = f"{legacy.replacement.class_name}{_CLASS_SUFFIX}"
+                if quota.name not in in_files and old_key in _hard(quota).fields and new_key not in _hard(quota).fields:
+                    reason = because(ReasonKind.QUOTA_IN_CLUSTER, quota=quota.title, old=old_key, new=new_key)
+                    self.notices.append(notice_at(legacy.limit.node.entry_span, reason, subject=build.workload.title))
+
+
+def _hard(quota: Manifest) -> YamlNode:
+    return quota.node.at("spec", "hard")
+
+
+def _place_of(quota: Manifest) -> SpanId:
+    return quota.node.span.identity
+
+
+def _may_name(text: str, key: str) -> bool:
+    return key in text.replace("~1", "/")
+
+
+def _same_operation(operation: YamlNode, key: str) -> Data:
+    pointer = json_pointer(("spec", "hard", key))
+    if operation.get("op").value in ("add", "replace"):
+        return {"op": "add", "path": pointer, "value": operation.get("value").plain()}
+    return {**operation.plain(), "path": pointer}
+
+
+def _quotas_over(build: Build) -> list[Manifest]:
+    """A namespace that is not known could be any. A base has no pods of its own."""
+    workload = build.workload
+    if workload.is_part_of_pod and workload.pods == 0 and workload.namespace is None:
+        return []
+    if workload.namespace is None:
+        return build.view.objects_in_cluster(_KIND)
+    quotas = build.view.project.definitions.others(_KIND)
+    fitting = quotas.in_namespace(workload.namespace) | quotas.in_namespace(None)
+    return list(quotas.members(fitting & quotas.bundles.visible_from(build.view.bundle)))
+
+
+def _has_claims_of(class_name: str, namespace: str | None, view: BundleView) -> bool:
+    charges = tenants_of(view, namespace).charges
+    return any(option.class_name == class_name for charge in charges for option in charge.user.claim.options)

@@ -1,0 +1,105 @@
+"""The legacy limits that `migrate` leaves as they are."""
+
+from collections.abc import Collection, Iterator
+
+from dralint.analysis.counting.stray_limits import all_workloads
+from dralint.engine.outside_text import has_outside_input
+from dralint.engine.project import Project
+from dralint.engine.scope import Scope
+from dralint.fixes.migration.candidates import Candidate
+from dralint.fixes.migration.facts import facts_about
+from dralint.fixes.migration.new_claims import LegacyLimit, legacy_limits
+from dralint.fixes.migration.notices import Notice, notice_at
+from dralint.fixes.migration.parts import Build
+from dralint.fixes.migration.remarks import remarks_that_hold
+from dralint.fixes.reasons import Reason, ReasonKind, because
+from dralint.model.project import ProjectModel
+from dralint.model.workloads import PodLayout
+from dralint.source.document import Document
+from dralint.source.nodes import YamlNode
+from dralint.source.origin import as_written
+from dralint.source.prefilter import FileFlags
+from dralint.source.text import Source, SpanId
+
+_NO_DEVICES = (0, "0", None)
+
+
+def declined_workloads(candidate: Candidate, reason: Reason, project: Project) -> list[Notice]:
+    """A line for each written pod, at its first limit."""
+    notices: dict[object, Notice] = {}
+    for build in candidate.builds:
+        nodes = [legacy.limit.node for legacy in _first_limits(build)]
+        if not nodes:
+            continue
+        notice = notice_at(nodes[0].entry_span, reason, subject=build.workload.title)
+        if has_outside_input(build.view.bundle, project.boundary):  # Its name and the reason could quote them.
+            notice = notice_at(nodes[0].entry_span, because(ReasonKind.BUILT_FROM_OUTSIDE))
+        notices.setdefault((project.files.links.get(notice.path, notice.path), notice.position), notice)
+    return list(notices.values())
+
+
+def _first_limits(build: Build) -> list[LegacyLimit]:
+    """Those of the text below the patches, so that all overlays of one pod share a line."""
+    if not build.parts or build.parts[-1].shape.count_at:
+        return build.limits
+    part = build.parts[-1]
+    return legacy_limits(build.view.project.drivers, part.shape.containers_in(part.written))
+
+
+def limits_outside_workloads(
+    project: Project, model: ProjectModel, scope: Scope, in_workloads: Collection[SpanId]
+) -> list[Notice]:
+    """The limits that stand where dralint sees no pod: in a template, or in a layout that it does not know."""
+
+    def is_asked_for(path: str) -> bool:
+        return path in scope and not project.is_excluded(path)
+
+    notices: dict[object, Notice] = {}
+    for source in model.discovery.unread:
+        if is_asked_for(source.path) and (kind := _why_unread(source, project)):
+            notices[source.path] = Notice(because(kind), source.path)
+    for node, reason in (*_stray_limits(model), *_limits_in_files(model)):
+        place = as_written(node.span).identity
+        real_place = place._replace(path=project.files.links.get(place.path, place.path))
+        if is_asked_for(place.path) and real_place not in in_workloads:
+            notices.setdefault(real_place, notice_at(node.entry_span, reason))
+    return list(notices.values())
+
+
+def _why_unread(source: Source, project: Project) -> ReasonKind | None:
+    """None if the file has no legacy name."""
+    files = project.files
+    if source.path in files.links_out:
+        has_legacy_name = files.prefilter.flags_of(source.encode(source.text)) & FileFlags.LEGACY
+        return ReasonKind.LEADS_OUTSIDE if has_legacy_name else None
+    return ReasonKind.UNREAD_FILE if files.flags(source.path) & FileFlags.LEGACY else None
+
+
+def _stray_limits(model: ProjectModel) -> Iterator[tuple[YamlNode, Reason]]:
+    for view in model.views:
+        for workload in all_workloads(view):
+            if workload.layout is not PodLayout.LIMITS_ONLY:
+                continue
+            limits = legacy_limits(model.drivers, workload.containers)
+            said = next(remarks_that_hold(facts_about(workload.manifest).refusals, workload, limits), None)
+            for legacy in limits:
+                reason = because(ReasonKind.NOT_IN_POD_SPEC, resource=legacy.limit.resource)
+                if workload.release:
+                    reason = because(ReasonKind.CHART_NOT_RENDERED)
+                if said:
+                    reason = because(ReasonKind.FACT_OF_OPERATOR, message=said.message)
+                yield legacy.limit.node, reason
+
+
+def _limits_in_files(model: ProjectModel) -> Iterator[tuple[YamlNode, Reason]]:
+    """Each legacy resource that a mapping called `limits` asks for, also where no build shows it."""
+    documents: dict[str, Document] = {}
+    for view in model.views:
+        documents.update(view.bundle.documents)
+        for values in view.bundle.values:
+            documents.update({document.source.path: document for document in values.documents})
+    roots = [root for document in documents.values() for root in document.roots]
+    for limits in (node for root in roots for key, node in root.walk() if key == "limits"):
+        for resource, amount in limits.fields.items():
+            if amount.value not in _NO_DEVICES and model.drivers.legacy(resource):
+                yield amount, because(ReasonKind.NOT_IN_POD_SPEC, resource=resource)

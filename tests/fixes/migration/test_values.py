@@ -1,0 +1,195 @@
+"""Limits in Helm values: those of app-template, and those of a chart that is rendered."""
+
+import os
+import textwrap
+
+import pytest
+
+from tests.fixes.legacy import (
+    GPU,
+    built_pods,
+    declined,
+    device_counts,
+    migrate,
+    to_decide,
+    toleration,
+    tolerations_of,
+)
+from tests.support import objects as o
+from tests.support.helm import needs_helm
+from tests.support.overlays import overlay
+
+SPOT = {"key": "spot", "operator": "Exists"}
+
+
+def resources(count):
+    return {"resources": {"limits": {GPU: count}}}
+
+
+def app_template(count=2, **values):
+    return {"controllers": {"main": {"containers": {"app": resources(count)}}}, **values}
+
+
+def release(values, version="5.0.1", **spec):
+    data = o.helm_release(values, name="plex", chart={"spec": {"chart": "app-template", "version": version}}, **spec)
+    return {**data, "metadata": {"name": "plex", "namespace": "media"}}
+
+
+def application(version="5.0.1", **helm):
+    source = {"repoURL": "https://charts.example", "chart": "app-template", "targetRevision": version, "helm": helm}
+    spec = {"source": source, "destination": {"server": "https://other.example", "namespace": "media"}}
+    return o.thing("argoproj.io/v1alpha1", "Application", "plex", "argocd", spec=spec)
+
+
+def in_a_block(values):
+    text = o.dump(application(values="VALUES"))
+    return text.replace("VALUES\n", "|\n" + textwrap.indent(o.dump(values), " " * 8))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        o.dump(application(valuesObject=app_template())),
+        o.dump(application("4.6.2", valuesObject=app_template())),
+        in_a_block(app_template()),
+        o.dump(app_template()),
+        o.dump({"app-template": app_template()}),
+        o.dump(release(app_template(), kubeConfig={"secretRef": {"name": "other"}})),
+    ],
+    ids=["argo", "version 4", "in a string", "values file", "dependency", "another cluster"],
+)
+def test_the_chart_prints_the_template_where_a_file_beside_the_release_would_not_be_applied(repo, text):
+    migrate(repo, {"plex/values.yaml": text})
+    assert os.listdir("plex") == ["values.yaml"]
+    assert "forceRename: plex-gpu\n" in repo.read("plex/values.yaml")
+    assert ("manifest:" in repo.read("plex/values.yaml")) == ("4.6.2" not in text)
+    assert [(devices, tolerations_of(pod)) for _, pod, devices in built_pods()] == [({"app": 2}, [toleration()])]
+
+
+def test_the_default_lists_are_kept_and_other_controllers_do_not_change(repo):
+    nic = {"name": "nic", "resourceClaimTemplateName": "nic"}
+    values = app_template(defaultPodOptions={"tolerations": [SPOT], "resourceClaims": [nic]})
+    values["controllers"]["web"] = {"containers": {"app": {}}}
+    template = o.template("nic", "media", [o.request(device_class="dra.net")])
+    migrate(repo, {"app.yaml": [release(values), template]})
+    pods = {pod.part: ([ref.name for ref in pod.claim_refs], tolerations_of(pod)) for _, pod, _ in built_pods()}
+    assert pods == {"main": (["nic", "gpu"], [SPOT, toleration()]), "web": (["nic"], [SPOT])}
+
+
+def test_anchors_on_the_name_and_on_the_limits(repo):
+    text = o.dump(release(app_template())).replace("name: plex", "name: &app plex")
+    text = text.replace(f"{GPU}: 2\n", f"{GPU}: 2\n              requests: *gpu\n").replace("limits:", "limits: &gpu")
+    migrate(repo, {"app.yaml": text + "  releaseName: *app\n"})
+    assert device_counts() == [("app.yaml", 2)]
+
+
+def test_an_overlay_keeps_the_count_of_a_release(repo):
+    files = {"base/app.yaml": release(app_template(1)), "base/kustomization.yaml": o.kustomization("app.yaml")}
+    files |= {**overlay("dev"), **overlay("prod", patches=[{"path": "more.yaml"}])}
+    migrate(repo, {**files, "prod/more.yaml": release(app_template(4))})
+    assert device_counts() == [("dev", 1), ("prod", 4)]
+
+
+SOURCE = o.thing(
+    "source.toolkit.fluxcd.io/v1",
+    "OCIRepository",
+    "chart",
+    spec={"url": "oci://charts.example/app-template", "ref": {"tag": "4.1.1"}},
+)
+BY_REFERENCE = o.helm_release(app_template(), chartRef={"kind": "OCIRepository", "name": "chart"})
+ONE_RAW = {"other": {"manifest": {"apiVersion": "v1", "kind": "Endpoints"}}}
+
+
+@pytest.mark.parametrize(
+    ("objects", "reason"),
+    [
+        ([release(app_template(), "3.7.3")], "upgrade the chart first"),
+        ([BY_REFERENCE, SOURCE], "upgrade the chart first"),
+        ([application(valuesObject=app_template(rawResources=ONE_RAW))], "would rename the first"),
+        ([o.helm_release(resources(1))], "its chart is not rendered"),
+    ],
+)
+def test_values_that_cannot_take_a_claim_are_declined(repo, objects, reason):
+    assert reason in declined(repo, {"app.yaml": objects})
+
+
+DEPLOYMENT = """\
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ .Release.Name }}
+spec:
+  template:
+    spec:
+      {{- with .Values.pod.devices }}
+      resourceClaims: {{- toYaml . | nindent 8 }}
+      {{- end }}
+      tolerations: {{- toYaml .Values.tolerations | nindent 8 }}
+      containers:
+        - name: app
+          image: registry.example.com/app:1
+          resources: {{- toYaml .Values.resources | nindent 12 }}
+"""
+WHOLE_RESOURCES = "resources: {{- toYaml .Values.resources | nindent 12 }}"
+
+
+def chart(template=DEPLOYMENT, **values):
+    return {
+        "model/Chart.yaml": {"apiVersion": "v2", "name": "model", "version": "1.0.0"},
+        "model/values.yaml": {"pod": {}, "tolerations": [SPOT], "resources": {}, **values},
+        "model/templates/deployment.yaml": template,
+    }
+
+
+def flux_release(name, values):
+    source = {"spec": {"chart": "./model", "sourceRef": {"kind": "GitRepository", "name": "flux-system"}}}
+    return {**o.helm_release(values, chart=source), "metadata": {"name": name, "namespace": name}}
+
+
+def by_namespace():
+    return {pod.namespace: (sum(devices.values()), tolerations_of(pod)) for _, pod, devices in built_pods()}
+
+
+@needs_helm
+def test_the_values_of_a_release_whose_chart_passes_claims_through(repo):
+    migrate(repo, {**chart(), "apps/all.yaml": [flux_release("a", resources(2)), flux_release("b", {})]})
+    assert by_namespace() == {"a": (2, [SPOT, toleration()]), "b": (0, [SPOT])}
+    assert sorted(os.listdir("apps")) == ["a-gpu-template.yaml", "all.yaml"]
+    assert os.listdir("model/templates") == ["deployment.yaml"]
+
+
+@needs_helm
+def test_a_default_of_the_chart_and_a_release_that_overrides_it(repo):
+    migrate(repo, {**chart(**resources(1)), "all.yaml": [flux_release("a", resources(4)), flux_release("b", {})]})
+    assert by_namespace() == {"a": (4, [SPOT, toleration()]), "b": (1, [SPOT, toleration()])}
+
+
+@needs_helm
+def test_a_chart_that_nothing_installs_prints_the_template_itself(repo):
+    migrate(repo, {**chart(), "model/values-gpu.yaml": resources(2)})
+    assert [count for _, count in device_counts()] == [0, 2]
+    assert "model-gpu-template.yaml" in os.listdir("model/templates")
+
+
+@needs_helm
+def test_a_chart_without_tolerations_is_converted_and_listed(repo):
+    template = "".join(line for line in DEPLOYMENT.splitlines(keepends=True) if "tolerations" not in line)
+    (line,) = to_decide(migrate(repo, chart(template, **resources(1))))
+    assert "no place for the toleration" in line
+
+
+@needs_helm
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("resourceClaims:", "volumes:", "no value that the chart prints as the pod's resourceClaims"),
+        (
+            WHOLE_RESOURCES,
+            "resources:\n            limits: {{- toYaml .Values.resources.limits | nindent 14 }}",
+            "does not pass",
+        ),
+        (WHOLE_RESOURCES, f"resources:\n            limits:\n              {GPU}: 1", "a template of the chart writes"),
+    ],
+)
+def test_a_chart_that_does_not_pass_claims_through_is_declined(repo, old, new, reason):
+    assert reason in declined(repo, chart(DEPLOYMENT.replace(old, new), **resources(1)))
