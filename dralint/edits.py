@@ -90,6 +90,12 @@ class AddBelow(NamedTuple):
     """The items that come first if the list is new, because it then replaces the list that holds them."""
 
 
+class ExpandAlias(NamedTuple):
+    """An edit that replaces an alias, the value of a field, with a copy. It does nothing if that is done already."""
+
+    node: YamlNode
+
+
 class NestFields(NamedTuple):
     """An edit that moves some fields of the mapping `node` below a new, or empty, field."""
 
@@ -108,7 +114,9 @@ class LiftFields(NamedTuple):
 FieldEdit = RenameField | RemoveField | ReplaceField | LiftFields
 """The edits that take a key out of its mapping."""
 
-Edit = SetValue | RewriteString | InsertField | AppendItems | RemoveItem | AddBelow | NestFields | FieldEdit
+Edit = (
+    SetValue | RewriteString | InsertField | AppendItems | RemoveItem | AddBelow | ExpandAlias | NestFields | FieldEdit
+)
 
 
 def at_written_place(edit: Edit) -> Edit | None:

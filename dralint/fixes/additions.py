@@ -1,8 +1,8 @@
-"""Turns an `AddBelow` into the simpler edits that suit a document as it is by now."""
+"""Turns an `AddBelow` or an `ExpandAlias` into the simpler edits that suit a document as it is by now."""
 
 from typing import NamedTuple
 
-from dralint.edits import AddBelow, AppendItems, Data, Edit, InsertField, ReplaceField, Route
+from dralint.edits import AddBelow, AppendItems, Data, Edit, ExpandAlias, InsertField, ReplaceField, Route
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.routes import existing_part, node_at
 from dralint.source.nodes import YamlNode
@@ -15,8 +15,11 @@ class Addition(NamedTuple):
     route: Route
 
 
-def next_addition(edit: AddBelow, root: YamlNode, start: Route) -> Addition | None:
+def next_addition(edit: AddBelow | ExpandAlias, root: YamlNode, start: Route) -> Addition | None:
     """None once all is there. `start` leads to the edit's node."""
+    if isinstance(edit, ExpandAlias):
+        alias = node_at(root, start)
+        return Addition(_copy_in_place_of(alias, start), start) if _is_alias(alias) else None
     full_route = (*start, *edit.route)
     route = existing_part(root, full_route)
     node = node_at(root, route)
@@ -58,6 +61,15 @@ def _add_items(sequence: YamlNode, route: Route, items: list[Data]) -> Edit | No
     missing = [item for item in items if item not in present]
     if not missing:
         return None
-    if sequence.span.text.startswith("*"):
-        return ReplaceField(sequence, str(route[-1]), str(route[-1]), [*present, *missing])
-    return AppendItems(sequence, missing)
+    return _copy_in_place_of(sequence, route) if _is_alias(sequence) else AppendItems(sequence, missing)
+
+
+def _is_alias(node: YamlNode) -> bool:
+    return node.span.text.startswith("*")
+
+
+def _copy_in_place_of(alias: YamlNode, route: Route) -> Edit:
+    key = route[-1]
+    if not isinstance(key, str):
+        raise Declined(ReasonKind.SHARED_BY_ALIAS)
+    return ReplaceField(alias, key, key, alias.plain())

@@ -124,7 +124,7 @@ class Draft:
         root = self._only_root(text)
         if _was_changed_by_other_edit(edit, written.node, node_at(root, written.route)):
             raise Declined(ReasonKind.CHANGED_BY_OTHER_EDIT)
-        if not isinstance(edit, edits.AddBelow):
+        if not isinstance(edit, edits.AddBelow | edits.ExpandAlias):
             return self._spliced(text, root, edit, written.route)
         while step := next_addition(edit, root, written.route):
             text = self._spliced(text, root, step.edit, step.route)

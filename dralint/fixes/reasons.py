@@ -59,6 +59,7 @@ class ReasonKind(Enum):
     CHART_TAKES_NO_CLAIMS = "rendering shows no value that the chart prints as the pod's resourceClaims"
     CHART_DROPS_CLAIMS = "rendering shows that the chart does not pass the claims through to the container"
     APP_TEMPLATE_TOO_OLD = "app-template 4.1 and older have no resourceClaims; upgrade the chart first"
+    RELEASES_SHARE_NAMESPACE = "two releases in one namespace would both create the template; set the limit in each"
     RENAMES_RAW_RESOURCE = "a second entry in rawResources would rename the first; give that one a forceRename"
 
     # The result of a conversion.
@@ -85,7 +86,7 @@ class ReasonKind(Enum):
     )
     SHARES_TOLERATION = "it shares its tolerations with a converted pod, so it may now run on the tainted nodes too"
     BASE_NOT_IN_VIEW = (
-        "what it is merged with is not in view; "
+        "its runtime or other base is not in view; "
         "check that this has no legacy limit, and no tolerations that the new list replaces"
     )
     OTHER_NAMESPACES = "each namespace in view that uses it gets the template; any other that uses it needs a copy"

@@ -34,7 +34,7 @@ def splices_for(edit: Edit, site: EditSite) -> list[Splice]:
             return remove_field(site)
         case edits.RemoveItem():
             return remove_item(site)
-        case edits.AddBelow():
+        case edits.AddBelow() | edits.ExpandAlias():
             raise AssertionError("a draft turns it into simpler edits")
         case edits.NestFields():
             return nest_fields(site, edit.fields.keys(), edit.under)

@@ -26,7 +26,8 @@ def _free_port():
 
 
 class ControlPlane:
-    def __init__(self, home, gates, served):
+    def __init__(self, home, gates, served, admission_plugins):
+        self.admission_plugins = admission_plugins
         self.home, self.gates, self.served = home, gates, served
         self.port, self.token = _free_port(), os.urandom(16).hex()
         self.kubeconfig = home / "kubeconfig"
@@ -56,6 +57,7 @@ class ControlPlane:
             ),
             *(f"--service-account-key-file={home}/sa.key", f"--service-account-signing-key-file={home}/sa.key"),
             "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
+            *(f"--enable-admission-plugins={name}" for name in self.admission_plugins),
             "--runtime-config=" + ",".join(f"resource.k8s.io/{version}=true" for version in self.served),
             *gates,
         )
@@ -159,8 +161,8 @@ class ControlPlane:
 
 
 @contextlib.contextmanager
-def running(home, gates="", served=("v1",)):
-    plane = ControlPlane(home, gates, served)
+def running(home, gates="", served=("v1",), admission_plugins=()):
+    plane = ControlPlane(home, gates, served, admission_plugins)
     try:
         plane.start()
         yield plane

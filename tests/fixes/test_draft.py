@@ -4,11 +4,24 @@ import codecs
 
 import pytest
 
-from dralint.edits import append, insert, lift, nest, remove, rename, replace_entry, rewrite, set_value
+from dralint.edits import (
+    AddBelow,
+    ExpandAlias,
+    RemoveItem,
+    append,
+    insert,
+    lift,
+    nest,
+    remove,
+    rename,
+    replace_entry,
+    rewrite,
+    set_value,
+)
 from dralint.fixes.draft import Draft
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse
+from dralint.source.parser import parse, parse_inline
 from dralint.source.text import Source
 from tests.fixes.editing import edited, open_draft, refusal
 
@@ -104,3 +117,51 @@ def test_the_object_around_a_node_may_be_an_item_of_a_list():
     (inner,) = root.select("items.*.items.*")
     assert draft.object_around(inner.get("spec")) is inner
     assert draft.object_around(root.get("spec")) is root
+
+
+def shared_draft(text):
+    document = parse(Source("/project/a.yaml", text))
+    return Draft(document, edits_shared_text=True), document.roots[0]
+
+
+def test_adding_below_a_route_creates_what_is_missing_and_repeats_nothing():
+    draft, root = open_draft("a: 1\n")
+    for edit in (
+        AddBelow(root, ("pod", "list"), ["x"], inherited=["old"]),
+        AddBelow(root, ("pod", "list"), ["x", "z"], inherited=["old"]),
+        AddBelow(root, ("pod",), {"b": 2}),
+        AddBelow(root, ("pod",), {"b": 2}),
+    ):
+        draft.apply(edit)
+    assert draft.text == "a: 1\npod:\n  list:\n    - old\n    - x\n    - z\n  b: 2\n"
+    assert refusal(draft, AddBelow(root, ("pod",), {"b": 3})) is ReasonKind.FIELD_EXISTS
+    assert refusal(draft, AddBelow(root, ("a", "list"), ["x"])) is ReasonKind.WRONG_TYPE
+
+
+@pytest.mark.parametrize(
+    ("text", "index", "after"),
+    [
+        ("- a: 1\n  b: 2  # why\n- c\n", 0, "# why\n- c\n"),
+        ("- a\r\n- b\r\n- c", 2, "- a\r\n- b"),
+        ("[a, {b: 1}, c]\n", 1, "[a, c]\n"),
+        ("- a\n", 0, "[]\n"),
+    ],
+)
+def test_an_item_is_removed(text, index, after):
+    assert edited(text, lambda root: RemoveItem(root.items[index])) == after
+
+
+def test_a_block_and_the_document_around_it_can_both_be_edited():
+    draft, root = shared_draft("patches:\n- patch: |\n    a: 1\n    b: 2\n\n---\nother: 1\n")
+    (inner,) = parse_inline(root.get("patches").items[0].get("patch"))
+    draft.apply(append(root.get("patches"), {"patch": "c: 3\nd: 4"}))
+    draft.apply(remove(inner, "b"))
+    assert draft.text == "patches:\n- patch: |\n    a: 1\n- patch: |-\n    c: 3\n    d: 4\n\n---\nother: 1\n"
+
+
+def test_an_alias_that_was_expanded_does_not_follow_its_anchor():
+    draft, root = shared_draft("a: &l [x]\nb: *l\nc: *l\nd: *l\n")
+    for edit in (AddBelow(root, ("b",), ["w"]), ExpandAlias(root.get("b")), ExpandAlias(root.get("c"))):
+        draft.apply(edit)
+    draft.apply(AddBelow(root, ("a",), ["z"]))
+    assert draft.text == "a: &l [x, z]\nb:\n  - x\n  - w\nc:\n  - x\nd: *l\n"

@@ -1,7 +1,6 @@
 """Works out the edits and the new files that turn a candidate's legacy limits into claims."""
 
 import os
-import re
 from typing import NamedTuple
 
 from dralint.analysis.legacy_limits import claim_for_same_driver
@@ -15,10 +14,11 @@ from dralint.fixes.migration.candidates import Candidate, PartUse
 from dralint.fixes.migration.facts import facts_about
 from dralint.fixes.migration.homes import Home, NewFile, homes_for, is_cluster_wide, written_owner
 from dralint.fixes.migration.new_claims import NamedClaim, NewClaim, claims_for, legacy_limits
-from dralint.fixes.migration.new_names import FileNames, ObjectNames, SpareFiles, unused_name
+from dralint.fixes.migration.new_names import FileNames, ObjectNames, SpareFiles, as_name, unused_name
 from dralint.fixes.migration.overlays import Overlays
 from dralint.fixes.migration.parts import Build, Part
 from dralint.fixes.migration.pod_edits import PodEdits
+from dralint.fixes.migration.renaming import name_references
 from dralint.fixes.migration.resource_lists import NewEntry, ResourceLists
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.style import style_of
@@ -32,8 +32,8 @@ from dralint.words import shown_path
 _LOCAL_NAME = "gpu"
 
 
-class _ClaimFile(NamedTuple):
-    """A file with new claims."""
+class _PlannedFile(NamedTuple):
+    """A new file."""
 
     home: NewFile
     path: str
@@ -111,7 +111,7 @@ class _Conversion:
         self._version, *_ = candidate.builds[0].view.cluster.release.versions_of(self._kind)
         self._overlays = Overlays(self._batch, converter.model, self._kind, self._version)
         self._edits = PodEdits(self._batch, self._overlays, self._kind)
-        self._files: list[_ClaimFile] = []
+        self._files: list[_PlannedFile] = []
         self._claims: list[tuple[str | None, NamedClaim]] = []
         """Each with its namespace."""
 
@@ -188,6 +188,7 @@ class _Conversion:
         for home in (first_home, *other_homes):
             if isinstance(home, NewFile):
                 self._files.append(self._file_in(home, claims))
+                self._follow_renaming(uses, home)
                 continue
             build, part = home.use
             assert part.values
@@ -196,6 +197,12 @@ class _Conversion:
             self._edits.add(app_template.add_raw_resources(part, version, objects))
         self._claims += [(namespace, named) for namespace in _namespaces_of(uses) for named in claims]
         return claims
+
+    def _follow_renaming(self, uses: list[PartUse], home: NewFile) -> None:
+        if references := name_references(uses, home, self._kind, self._batch):
+            content = None if os.path.exists(references.path) else references.content
+            self._files.append(_PlannedFile(home._replace(listing=None), references.path, content))
+            self._edits.add(references.edit)
 
     def _renamed_like_spare_file(self, home: NewFile, claims: list[NamedClaim]) -> list[NamedClaim]:
         """A spare file is used if it holds the very same as a new one would, apart from numbers in the names."""
@@ -207,14 +214,16 @@ class _Conversion:
                     return renamed
         return claims
 
-    def _file_in(self, home: NewFile, claims: list[NamedClaim]) -> _ClaimFile:
+    def _file_in(self, home: NewFile, claims: list[NamedClaim]) -> _PlannedFile:
         name = claims[0].object_name
         content = self._content(home, claims)
         for spare in self._converter.spare_files.like(home.folder, name):
             if self._is_free(spare.path) and spare.content == content:
-                return _ClaimFile(home, spare.path, content=None)
+                return _PlannedFile(home, spare.path, content=None)
         planned = [file.path for file in self._files]
-        return _ClaimFile(home, self._converter.file_names.unused_path(home.folder, name, self._kind, planned), content)
+        return _PlannedFile(
+            home, self._converter.file_names.unused_path(home.folder, name, self._kind, planned), content
+        )
 
     def _is_free(self, path: str) -> bool:
         return path not in self._converter.used_paths and all(file.path != path for file in self._files)
@@ -254,7 +263,7 @@ def _name_prefix(part: Part, batch: Batch) -> str:
     name = _name_of_values(part) if part.values else _name_of_object(part, batch)
     if not name:
         raise Declined(ReasonKind.NO_NAME)
-    suffix = _as_name(part.name)
+    suffix = as_name(part.name)
     return f"{name}-{suffix}" if suffix else name
 
 
@@ -272,8 +281,4 @@ def _name_of_values(part: Part) -> str:
             return release.owner.ids_so_far[0].name
         if release.name != DEFAULT_RELEASE_NAME and not has_placeholder(release.name):
             return release.name
-    return _as_name(os.path.basename(release.chart_folder or os.path.dirname(part.written.source.path)))
-
-
-def _as_name(text: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
+    return as_name(os.path.basename(release.chart_folder or os.path.dirname(part.written.source.path)))

@@ -57,10 +57,34 @@ def homes_for(uses: list[PartUse], related: list[Build], batch: Batch) -> list[H
         return _beside_users(uses, related, batch)
     effective = [use for use in uses if use.part is use.build.parts[-1]] or uses[:1]
     homes = {_identity(home): home for home in (_home_of(use, batch) for use in reversed(effective))}
+    if None in homes and _meet_in_a_namespace(effective):
+        raise Declined(ReasonKind.RELEASES_SHARE_NAMESPACE)
     return list(homes.values())
 
 
+def _meet_in_a_namespace(uses: list[PartUse]) -> bool:
+    """Whether two releases would print the same object. helm lets only one of them own it."""
+    seen: dict[str, list[PartUse]] = {}
+    for use in uses:
+        release = use.part.values.release if use.part.values else None
+        if release is None or not release.is_installed or not release.namespace.text:
+            continue
+        for other in seen.setdefault(release.namespace.written, []):
+            assert other.part.values
+            other_release = other.part.values.release
+            is_same_cluster = other_release.destination == release.destination
+            if (
+                other_release.name != release.name
+                and is_same_cluster
+                and use.build.view.could_join(other.build.view.bundle)
+            ):
+                return True
+        seen[release.namespace.written].append(use)
+    return False
+
+
 def _identity(home: Home) -> object:
+    """None for a home that the chart prints, which serves all its releases."""
     if isinstance(home, RawResources) or home.is_chart_template:
         return None
     return home.folder, home.owner.at("spec", "targetNamespace").value, home.owner.at("metadata", "namespace").value

@@ -20,6 +20,11 @@ def unused_name(name: str, is_taken: Callable[[str], bool]) -> str:
     return candidate
 
 
+def as_name(text: str) -> str:
+    """Any text, as a part of an object's name."""
+    return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
+
+
 class ObjectNames:
     """The names of a project's claims and templates."""
 

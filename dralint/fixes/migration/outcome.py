@@ -10,7 +10,7 @@ from dralint.catalog import Severity, Trait
 from dralint.engine.findings import Finding
 from dralint.engine.linter import Linter
 from dralint.engine.scope import Scope
-from dralint.fixes.damage import Damage, DamageCheck, site_of
+from dralint.fixes.damage import Damage, DamageCheck, Site, site_of
 from dralint.fixes.migration.new_claims import claims_for, legacy_limits
 from dralint.fixes.migration.parts import Build
 from dralint.fixes.migration.pod_index import PodIndex
@@ -41,12 +41,13 @@ class OutcomeCheck(DamageCheck):
         self.converted = Converted([], set(), set())
 
     def new_damage(self) -> list[Damage]:
-        caused = [damage for damage in super().new_damage() if not damage.finding or self._is_caused(damage.finding)]
+        sites = {site_of(build.workload.manifest) for build in self.converted.builds}
+        caused = [each for each in super().new_damage() if not each.finding or self._is_caused(each.finding, sites)]
         # The first damage of a conversion is its reason. A finding says more than a changed pod, except in a chart.
         all_damage = [*caused, *self._changed_pods()]
         return sorted(all_damage, key=lambda damage: damage.reason.kind is not ReasonKind.CHART_DROPS_CLAIMS)
 
-    def _is_caused(self, finding: Finding) -> bool:
+    def _is_caused(self, finding: Finding, converted_sites: set[Site]) -> bool:
         """An old mistake may come to light once the project has claims. Its finding names nothing that is new."""
         problem = finding.problem
         if finding.rule in _RULES_ABOUT_A_BUILD:
@@ -61,9 +62,7 @@ class OutcomeCheck(DamageCheck):
             return False
         if problem.manifest.name in names:
             return True
-        is_converted = any(
-            site_of(build.workload.manifest) == site_of(problem.manifest) for build in self.converted.builds
-        )
+        is_converted = site_of(problem.manifest) in converted_sites
         return is_converted and any(span.text.strip("\"'") in names for span in spans)
 
     def _changed_pods(self) -> Iterator[Damage]:

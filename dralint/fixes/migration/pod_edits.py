@@ -3,7 +3,17 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from dralint.edits import AddBelow, Data, Edit, RemoveField, RemoveItem, ReplaceField, Route, remove_amounts
+from dralint.edits import (
+    AddBelow,
+    Data,
+    Edit,
+    ExpandAlias,
+    RemoveField,
+    RemoveItem,
+    ReplaceField,
+    Route,
+    remove_amounts,
+)
 from dralint.fixes.migration.candidates import PartUse
 from dralint.fixes.migration.new_claims import NamedClaim
 from dralint.fixes.migration.overlays import Overlays
@@ -35,16 +45,16 @@ class PodEdits:
         self._overlays = overlays
         self._kind = kind
         self._edits: list[Edit] = []
-        self._copied_aliases: dict[YamlNode, Edit] = {}
+        self._copied_aliases: list[Edit] = []
 
     def add(self, edit: Edit) -> None:
         self._edits.append(edit)
 
     def convert(self, use: PartUse, claims: list[NamedClaim]) -> None:
-        shape = use.part.shape
+        part = use.part
+        shape = part.shape
         if shape.claims_at:
             refs = [self._reference(named, has_name=shape.names_claims) for named in claims]
-            part = use.part
             self._extend(use, part.written, part.built, shape.claims_at, refs, current=part.claims)
         self._add_tolerations(use)
         if shape.count_at:
@@ -61,7 +71,7 @@ class PodEdits:
         others = {edit.node.span.identity: edit for edit in edits if not isinstance(edit, AddBelow)}
         # An alias goes before its anchor, and an item before those above it.
         removals = sorted(others.values(), key=lambda edit: (isinstance(edit, RemoveItem), -edit.node.start))
-        return [*self._copied_aliases.values(), *additions, *removals]
+        return [*self._copied_aliases, *additions, *removals]
 
     def _reference(self, named: NamedClaim, *, has_name: bool) -> Data:
         target = {self._kind.reference_field: named.object_name}
@@ -115,7 +125,7 @@ class PodEdits:
         root, *_ = self._batch.way_to(own.span)
         for key, node in root.walk():
             if key and node is not own and node.value is own.value:
-                self._copied_aliases[node] = ReplaceField(node, key, key, own.plain())
+                self._copied_aliases.append(ExpandAlias(node))
 
     def _extend(
         self, use: PartUse, written: YamlNode, built: YamlNode, route: Route, items: list[Data], *, current: YamlNode

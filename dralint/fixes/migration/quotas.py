@@ -52,7 +52,6 @@ class QuotaKeeper:
         self._model = model
         self._batch = batch
         self.notices: list[Notice] = []
-        self.edited_paths: set[str] = set()
         self._builds_of_quota: dict[SpanId, list[Manifest]] = {}
         for quota in model.definitions.others(_KIND).items:
             self._builds_of_quota.setdefault(_place_of(quota), []).append(quota)
@@ -76,8 +75,9 @@ class QuotaKeeper:
         held_keys = [key for key in old_keys if key in converted_keys]
         if not held_keys:
             return
-        quota = next(quota for quota in (demand.quota, *builds) if held_keys[0] in _hard(quota).fields)
         new_key = need.class_name + _CLASS_SUFFIX
+        holding = [quota for quota in (demand.quota, *builds) if held_keys[0] in _hard(quota).fields]
+        quota = next((quota for quota in holding if new_key not in _hard(quota).fields), holding[0])
         kind = self._obstacle(quota, held_keys[0], new_key, is_all_held=len(held_keys) == len(converted_keys))
         if kind is None:
             kind = self._add_key(builds, old_keys, new_key)
@@ -107,14 +107,13 @@ class QuotaKeeper:
             if len(old_keys) > 1:
                 edits = [self._sum_of(builds, old_keys, new_key)]
             else:
-                edits = [edit for quota in builds for edit in self._mirrors(quota, old_keys[0], new_key)]
-            paths = {edit.node.source.path for edit in edits}
-            if not edits or any(map(self._project.is_excluded, paths)):
+                lacking = [quota for quota in builds if new_key not in _hard(quota).fields]
+                edits = [edit for quota in lacking for edit in self._mirrors(quota, old_keys[0], new_key)]
+            if not edits or any(self._project.is_excluded(edit.node.source.path) for edit in edits):
                 return ReasonKind.QUOTA_NOT_EDITED
             self._batch.apply(edits)
         except Declined:
             return ReasonKind.QUOTA_NOT_EDITED
-        self.edited_paths |= paths
         return ReasonKind.QUOTA_IS_SUM if len(old_keys) > 1 else ReasonKind.QUOTA_HAS_TWO_KEYS
 
     def _sum_of(self, builds: list[Manifest], old_keys: list[str], new_key: str) -> Edit:

@@ -25,7 +25,7 @@ class Migration(NamedTuple):
     """What `migrate` would do to one project."""
 
     changes: Changes
-    """Quotas come before workloads, so that a run which is stopped leaves no claim without its quota."""
+    """The files of the pods come last, so that a run which is stopped can be repeated."""
     converted: int
     """The number of workloads."""
     left: list[Notice]
@@ -64,12 +64,13 @@ class _Migrator:
         quotas.keep_for(builds)
         self._workspace.put(self._batch)
         changes = self._workspace.changes()
+        pod_files = {part.written.source.path for build in builds for part in build.parts}
 
         left = []
         for candidate in (each for each in candidates if each in self._reasons):
             left += declined_workloads(candidate, self._reasons[candidate], project)
         return Migration(
-            changes={path: changes[path] for path in sorted(changes, key=lambda path: path not in quotas.edited_paths)},
+            changes={path: changes[path] for path in sorted(changes, key=lambda path: path in pod_files)},
             converted=sum(candidate.size for candidate in converted),
             left=list(dict.fromkeys(left + outside_workloads)),
             decisions=_in_order(decisions + quotas.notices),

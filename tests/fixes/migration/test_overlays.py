@@ -113,3 +113,13 @@ def test_a_limit_that_only_a_json_patch_adds_is_declined(repo):
 def test_a_base_is_left_if_its_overlay_is_excluded(repo):
     files = {**BASE, **COUNT_PATCHES["merge file"]("prod", 2), **overlay("dev"), ".dralint.yaml": "exclude: [prod/]\n"}
     assert "would have to change too" in declined(repo, files)
+
+
+@pytest.mark.parametrize("flags", [[], ["--share"]])
+def test_the_reference_follows_a_prefix_or_a_suffix(repo, flags):
+    base = {**BASE, "base/app.yaml": [legacy(), legacy(name="other"), legacy(kind="CronJob", name="nightly")]}
+    prod = overlay("prod", namePrefix="p-", patches=[{"path": "patch.yaml"}])
+    migrate(repo, {**base, **overlay("dev", nameSuffix="-dev"), **prod, "prod/patch.yaml": merge_patch(2)}, *flags)
+    assert device_counts() == [("dev", 1)] * 3 + [("prod", 1), ("prod", 1), ("prod", 2)]
+    (kustomization,) = o.load(repo.read("base/kustomization.yaml"))
+    assert kustomization["configurations"] == ["deployment-claim-names.yaml", "cronjob-claim-names.yaml"]

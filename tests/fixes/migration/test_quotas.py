@@ -4,6 +4,7 @@ import pytest
 
 from tests.fixes.legacy import GPU, legacy, listed, to_decide, views
 from tests.support import objects as o
+from tests.support.helm import needs_helm
 from tests.support.overlays import overlay
 
 OLD = f"requests.{GPU}"
@@ -23,6 +24,11 @@ def run(repo, files, *args):
 
 def hard(repo, name="quota.yaml"):
     return o.load(repo.read(name))[0]["spec"]["hard"]
+
+
+def new_values():
+    quotas = [quota for view in views() for quota in view.contents.others.get("ResourceQuota", ())]
+    return {quota.namespace: quota.node.at("spec", "hard", NEW).value for quota in quotas}
 
 
 def test_the_key_is_added_beside_the_old_one_even_if_the_workload_asks_for_more(repo):
@@ -116,8 +122,22 @@ def test_each_overlay_keeps_its_own_value(repo, patch, value):
     base = {"base/all.yaml": [legacy(), quota()], "base/kustomization.yaml": o.kustomization("all.yaml")}
     prod = overlay("prod", patches=[{"path": "quota.yaml", "target": {"kind": "ResourceQuota"}}])
     run(repo, {**base, **overlay("dev"), **prod, "prod/quota.yaml": o.dump(patch), "app.yaml": ""})
-    quotas = [quota for view in views() for quota in view.contents.others.get("ResourceQuota", ())]
-    assert {quota.namespace: quota.node.at("spec", "hard", NEW).value for quota in quotas} == {
-        "dev": "2",
-        "prod": value,
-    }
+    assert new_values() == {"dev": "2", "prod": value}
+
+
+def test_an_overlay_that_has_the_key_already_does_not_speak_for_the_others(repo):
+    base = {"base/all.yaml": [legacy(), quota()], "base/kustomization.yaml": o.kustomization("all.yaml")}
+    own = {**overlay("a", patches=[{"path": "quota.yaml"}]), "a/quota.yaml": quota({NEW: "3"})}
+    run(repo, {**base, **own, **overlay("b"), "app.yaml": ""})
+    assert new_values() == {"a": "3", "b": "2"}
+
+
+@needs_helm
+@pytest.mark.parametrize(
+    ("hard_in_template", "is_edited"), [("{{- toYaml .Values.hard | nindent 4 }}", True), (f"{{{OLD}: 2}}", False)]
+)
+def test_a_quota_that_a_chart_prints(repo, hard_in_template, is_edited):
+    files = {"c/Chart.yaml": {"apiVersion": "v2", "name": "c", "version": "1.0.0"}, "c/values.yaml": {"hard": {OLD: 2}}}
+    said = run(repo, {**files, "c/templates/quota.yaml": o.dump(quota("HARD")).replace("HARD", hard_in_template)})
+    assert (NEW in repo.read("c/values.yaml")) == is_edited
+    assert ("cannot edit this quota" in said) != is_edited

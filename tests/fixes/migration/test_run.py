@@ -10,6 +10,7 @@ from tests.support import objects as o
 LIMIT_PATH = "/spec/template/spec/containers/0/resources/limits/nvidia.com~1gpu"
 NEEDS_LIMIT = o.dump([{"op": "test", "path": LIMIT_PATH, "value": 1}])
 TARGET = {"target": {"kind": "Deployment"}}
+MOVE_POD = {"patch": o.dump([{"op": "replace", "path": "/metadata/namespace", "value": "other"}]), **TARGET}
 ALIASED = o.dump(legacy()).replace("resources:", "resources: &r") + "        - {name: b, image: b, resources: *r}\n"
 
 
@@ -39,7 +40,7 @@ def built_with(**fields):
             "its kustomization does not list its file",
         ),
         ({"app.yaml": {**legacy(), "metadata": {"name": "a" * 253}}}, "the result would be wrong (invalid-value"),
-        (built_with(namePrefix="p-"), "the result would be wrong (claim-not-found: "),
+        (built_with(patches=[MOVE_POD]), "the result would be wrong (cross-namespace-claim: "),
         (
             {**built_with(patches=[{"path": "test.yaml", **TARGET}]), "test.yaml": NEEDS_LIMIT},
             "the result would be wrong (a patch stops applying)",
@@ -60,7 +61,7 @@ def test_what_cannot_be_converted_is_listed_and_the_rest_goes_on(repo, files, re
 def test_one_harmful_conversion_is_found_among_several(repo):
     repo.write({f"{folder}/app.yaml": legacy(name=folder) for folder in "abcd"})
     repo.write({f"{folder}/kustomization.yaml": o.kustomization("app.yaml") for folder in "abd"})
-    result = repo.write({"c/kustomization.yaml": o.kustomization("app.yaml", namePrefix="p-")}).run(
+    result = repo.write({"c/kustomization.yaml": o.kustomization("app.yaml", patches=[MOVE_POD])}).run(
         "migrate", "--write"
     )
     assert len(listed(result)) == 1

@@ -193,3 +193,47 @@ def test_a_chart_without_tolerations_is_converted_and_listed(repo):
 )
 def test_a_chart_that_does_not_pass_claims_through_is_declined(repo, old, new, reason):
     assert reason in declined(repo, chart(DEPLOYMENT.replace(old, new), **resources(1)))
+
+
+@needs_helm
+def test_two_releases_cannot_both_create_the_template_in_one_namespace(repo):
+    releases = [{**flux_release(name, {}), "metadata": {"name": name, "namespace": "ml"}} for name in "ab"]
+    assert "would both create the template" in declined(repo, {**chart(**resources(1)), "all.yaml": releases})
+
+
+@needs_helm
+def test_a_chart_with_a_list_of_pods(repo):
+    template = DEPLOYMENT.replace(".Values.", ".").replace(".Release.Name", ".name")
+    models = [{"name": name, "pod": {}, **resources(count)} for name, count in (("a", 1), ("b", 2))]
+    migrate(repo, chart("{{- range .Values.models }}\n---\n" + template + "{{- end }}\n", models=models))
+    assert {pod.manifest.name: devices for _, pod, devices in built_pods()} == {"a": {"app": 1}, "b": {"app": 2}}
+
+
+@needs_helm
+def test_a_chart_that_only_wraps_app_template(repo):
+    dependency = {"name": "app-template", "version": "4.6.2", "repository": "https://charts.example"}
+    metadata = {"apiVersion": "v2", "name": "plex", "version": "1.0.0", "dependencies": [dependency]}
+    migrate(repo, {"plex/Chart.yaml": metadata, "plex/values.yaml": {"app-template": app_template()}})
+    (values,) = o.load(repo.read("plex/values.yaml"))
+    assert values["app-template"]["rawResources"]["plex-gpu"]["kind"] == "ResourceClaimTemplate"
+
+
+def test_each_layer_of_values_keeps_its_count(repo):
+    def with_files(name, *files):
+        entry = {"name": name, "namespace": name, "chart": "bjw-s/app-template", "version": "5.0.1"}
+        return {**entry, "values": list(files)}
+
+    helmfile = {"releases": [with_files("dev", "common.yaml"), with_files("prod", "common.yaml", "prod.yaml")]}
+    files = {"helmfile.yaml": helmfile, "common.yaml": app_template(1), "prod.yaml": app_template(4)}
+    assert repo.write(files).run("migrate", "--write").code == 0
+    assert by_namespace() == {"dev": (1, [toleration()]), "prod": (4, [toleration()])}
+    assert repo.rules() == []
+
+
+def test_the_values_in_the_template_of_an_application_set(repo):
+    template = application(valuesObject=app_template())
+    template["metadata"] = {"name": "plex-{{name}}"}
+    template["spec"]["destination"]["namespace"] = "{{name}}"
+    spec = {"generators": [{"list": {"elements": [{"name": "a"}, {"name": "b"}]}}], "template": template}
+    migrate(repo, {"set.yaml": o.thing("argoproj.io/v1alpha1", "ApplicationSet", "plex", "argocd", spec=spec)})
+    assert by_namespace() == {"a": (2, [toleration()]), "b": (2, [toleration()])}
