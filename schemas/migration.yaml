@@ -1,4 +1,4 @@
-# What `dralint migrate` knows beyond a pod spec. docs/contributing.md describes the fields.
+# What `dralint migrate` knows beyond a pod spec. docs/custom-resources.md describes the fields.
 
 # Node labels that a device plugin's companion publishes.
 plugin-labels:

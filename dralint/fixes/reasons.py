@@ -28,7 +28,9 @@ class ReasonKind(Enum):
     UNKNOWN_AMOUNT = "the amount of {resource} is not a known whole number"
     HAS_CLAIM_ALREADY = "it has a claim for the same driver already; see dralint explain double-request"
     INIT_AMOUNT_DIFFERS = "init {container} asks for another number of {resource}, and would need devices of its own"
-    LIMIT_FROM_PATCH = "only a JSON patch gives it the limit; move the limit to the base or to a strategic merge patch"
+    LIMIT_FROM_PATCH = (
+        "only a patch gives it the limit, in a way that dralint cannot convert; move the limit to the base"
+    )
     PATCH_IN_QUOTES = "the patch at {place} has to change too; write it as a block, after |, or in a file"
     OVERLAYS_DISAGREE = "its overlays or values differ in which containers have a limit, and not only in the count"
     NOT_IN_POD_SPEC = "{resource} is not in a pod spec, or patches override it"

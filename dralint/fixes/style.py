@@ -76,9 +76,10 @@ class Style(NamedTuple):
 
 def style_of(root: YamlNode, newline: str) -> Style:
     """The indents are those of the first nested mapping and of the first nested list."""
+    first_mapping = root.items[0] if root.items else root  # A JSON patch is a list.
     return Style(
         newline,
-        is_json=is_flow(root) and root.key_span.text.startswith('"'),
+        is_json=is_flow(root) and first_mapping.key_span.text.startswith('"'),
         mapping_indent=_mapping_indent(root),
         list_indent=_list_indent(root),
     )

@@ -1,5 +1,6 @@
 """A base with a legacy limit, and overlays that patch its count in each way that Kustomize has."""
 
+import json
 import textwrap
 
 from tests.support import objects as o
@@ -50,6 +51,10 @@ COUNT_PATCHES = {
     "old merge file": _in_file("patchesStrategicMerge", "patch.yaml", merge_patch),
     "json file": _in_file("patches", {"path": "patch.yaml", "target": _TARGET}, _operations),
     "old json file": _in_file("patchesJson6902", {"path": "patch.yaml", "target": _TARGET}, _operations),
+    "json in json": lambda name, count: {
+        **overlay(name, patches=[{"path": "patch.json", "target": _TARGET}]),
+        f"{name}/patch.json": json.dumps(_operations(count), indent=2),
+    },
     "whole resources": _in_file(
         "patches",
         {"path": "patch.yaml", "target": _TARGET},

@@ -30,8 +30,8 @@ def version_of(values: InValues, view: BundleView, files: Files) -> MinorVersion
 
 def _written_version(values: InValues, view: BundleView, files: Files) -> str:
     release = values.release
-    if release.chart_folder:
-        for dependency in chart_metadata(files, release.chart_folder).get("dependencies").items:
+    if folder := (view.bundle.release or release).chart_folder:  # A dependency is a part of its chart's bundle.
+        for dependency in chart_metadata(files, folder).get("dependencies").items:
             if dependency.get("name").value in ("app-template", "common"):
                 return dependency.get("version").written
         return ""

@@ -128,7 +128,7 @@ class CandidateFinder:
     def _places_of(self, build: Build) -> Iterator[SpanId]:
         limits = list(build.limits)
         for part in (*build.parts, *build.hidden_parts):
-            limits += legacy_limits(self._drivers, part.shape.containers_in(part.written))
+            limits += legacy_limits(self._drivers, part.containers)
             for patch in part.later_patches:
                 with suppress(Declined):  # The conversion gives the reason.
                     mentions = mentions_in(patch, self._batch, self._drivers)

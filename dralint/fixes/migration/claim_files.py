@@ -36,11 +36,15 @@ def count_route(kind: ClaimKind, version: str) -> Route:
     return (*spec, "devices", "requests", 0, *count)
 
 
+def namespace_beside(owner: YamlNode) -> str:
+    """The namespace of the owner's pods, as it is written. Empty if the build sets it."""
+    return owner.at("spec", "targetNamespace").written or owner.at("metadata", "namespace").written
+
+
 def metadata_beside(owner: YamlNode, name: str) -> dict[str, Data]:
     """For an object that goes to the namespace of the owner's pods, and is applied no later than the owner."""
     metadata: dict[str, Data] = {"name": name}
-    namespace = owner.at("spec", "targetNamespace").written or owner.at("metadata", "namespace").written
-    if namespace:
+    if namespace := namespace_beside(owner):
         metadata["namespace"] = namespace
 
     owner_annotations = owner.at("metadata", "annotations").fields

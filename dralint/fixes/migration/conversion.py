@@ -141,7 +141,7 @@ class _Conversion:
 
     def _convert_part(self, uses: list[PartUse]) -> None:
         part = uses[0].part
-        limits = legacy_limits(self._converter.model.drivers, part.shape.containers_in(part.written))
+        limits = legacy_limits(self._converter.model.drivers, part.containers)
         new_claims = claims_for(limits)
         if _shares_resources(new_claims):
             raise Declined(ReasonKind.SHARED_BY_ALIAS)
@@ -153,7 +153,7 @@ class _Conversion:
             namespace = _written_namespace(homes[0])
         for use in uses:
             self._edits.convert(use, claims)
-            if use.part.later_patches and not part.shape.count_at:
+            if use.part.later_patches and not part.shape.count_at and not part.is_in_json_patch:
                 self._overlays.keep_counts(use.part, claims, namespace)
             elif not use.build.limits:
                 raise Declined(ReasonKind.OVERLAYS_DISAGREE)
@@ -254,7 +254,7 @@ def _namespaces_of(uses: list[PartUse]) -> set[str | None]:
 def _written_namespace(home: Home) -> str:
     if not isinstance(home, NewFile):
         return ""
-    namespace = str(claim_files.metadata_beside(home.owner, "").get("namespace", ""))
+    namespace = claim_files.namespace_beside(home.owner)
     return "" if has_placeholder(namespace) else namespace
 
 

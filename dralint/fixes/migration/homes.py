@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from dralint.bundles.kustomize.kustomization import FILE_NAMES
 from dralint.fixes.migration.candidates import PartUse
+from dralint.fixes.migration.claim_files import namespace_beside
 from dralint.fixes.migration.parts import Build, InValues, Part
 from dralint.fixes.migration.resource_lists import Listing, listing_of
 from dralint.fixes.reasons import Declined, ReasonKind
@@ -87,7 +88,7 @@ def _identity(home: Home) -> object:
     """None for a home that the chart prints, which serves all its releases."""
     if isinstance(home, RawResources) or home.is_chart_template:
         return None
-    return home.folder, home.owner.at("spec", "targetNamespace").value, home.owner.at("metadata", "namespace").value
+    return home.folder, namespace_beside(home.owner)
 
 
 def _beside_users(uses: list[PartUse], related: list[Build], batch: Batch) -> list[Home]:

@@ -73,11 +73,24 @@ class Overlays:
                 self._edits.append(AddBelow(self._batch.written(node), route, items))
                 self._resources_in_use.add(node.span.identity)
                 return
-        pointer = _pointer_to(node, part.manifest)
-        if route:
-            self._follow(patch, _target_of(part.manifest), _add(pointer + json_pointer(route), items))
-        else:
+        self.add_by_new_patch(part, patch, node, route, items)
+
+    def add_by_new_patch(
+        self, part: Part, patch: AppliedPatch, node: YamlNode, route: Route, items: list[Data]
+    ) -> None:
+        """For the list below a `node` of the built object. The new patch runs after `patch`."""
+        pointer = _pointer_to(node, part.manifest) + json_pointer(route)
+        if node_at(node, route).present:
             self._follow(patch, _target_of(part.manifest), *(_add(f"{pointer}/-", item) for item in items))
+        else:
+            self._follow(patch, _target_of(part.manifest), _add(pointer, items))
+
+    def remove_limits_in(self, patch: AppliedPatch) -> list[Mention]:
+        mentions = mentions_in(patch, self._batch, self._drivers)
+        if mentions:
+            self._mentions[patch.text.identity] = mentions
+            self._followers.setdefault(patch.entry.identity, _Follower(patch, {}))
+        return mentions
 
     def keep_counts(self, part: Part, claims: list[NamedClaim], namespace: str) -> None:
         """Each patch that set a limit now sets the count in the claim. `namespace` is that of the new objects."""
@@ -86,12 +99,8 @@ class Overlays:
         claims_for(limits)  # It declines an amount that is not known.
         last_patch = part.later_patches[-1]
         for patch in part.later_patches:
-            mentions = mentions_in(patch, self._batch, self._drivers)
-            if mentions:
+            for mention in self.remove_limits_in(patch):
                 last_patch = patch
-                self._mentions[patch.text.identity] = mentions
-                self._follow_with_nothing(patch)
-            for mention in mentions:
                 named = claim_by_limit.get(mention.amount.span.identity) or _only_claim_for(mention, part, claims)
                 if named and (count := _count_in(mention)):
                     self._set_count(patch, named, count, namespace)
@@ -113,11 +122,9 @@ class Overlays:
         pointer = json_pointer(count_route(self._kind, self._version))
         self._follow(patch, target, {"op": "replace", "path": pointer, "value": count})
 
-    def _follow_with_nothing(self, patch: AppliedPatch) -> _Follower:
-        return self._followers.setdefault(patch.entry.identity, _Follower(patch, {}))
-
     def _follow(self, patch: AppliedPatch, target: _Target, *operations: Data) -> None:
-        known = self._follow_with_nothing(patch).operations.setdefault(target, [])
+        follower = self._followers.setdefault(patch.entry.identity, _Follower(patch, {}))
+        known = follower.operations.setdefault(target, [])
         known += [operation for operation in operations if operation not in known]
 
     def _new_patches(self, follower: _Follower) -> Iterator[Edit]:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from dralint.bundles.helm.release import ChartRelease
 from dralint.edits import Route
 from dralint.fixes.migration.new_claims import LegacyLimit, legacy_limits
-from dralint.fixes.migration.shapes import Shape
+from dralint.fixes.migration.shapes import POD_SPEC, Shape
 from dralint.fixes.reasons import Declined, Reason, ReasonKind
 from dralint.fixes.routes import node_at, route_to
 from dralint.fixes.workspace import Batch
+from dralint.model.containers import Container
 from dralint.model.drivers import Drivers
 from dralint.model.view import BundleView
 from dralint.model.workloads import Workload
@@ -50,15 +51,23 @@ class Part:
     values: InValues | None = None
 
     written: YamlNode = ABSENT
-    """The first text that gives it a limit. `locate` sets this and the next two."""
+    """The first text that gives it a limit. `locate` sets this and the fields below."""
     patch: AppliedPatch | None = None
     """The patch that `written` is in."""
     later_patches: Sequence[AppliedPatch] = ()
+    is_in_json_patch: bool = False
+    """Only a JSON patch gives it a limit. `written` is then that amount, and the patch is among the later ones too."""
 
     @property
     def identity(self) -> Hashable:
         """Equal in all builds that have the same text."""
-        return self.written.span.identity, self.shape.claims_at
+        pod = self.built.span.identity if self.is_in_json_patch else None
+        return self.written.span.identity, self.shape.claims_at, pod
+
+    @property
+    def containers(self) -> list[Container]:
+        """With the limits that `written` gives them."""
+        return self.shape.containers_in(self.built if self.is_in_json_patch else self.written)
 
     @property
     def merged(self) -> YamlNode:
@@ -111,10 +120,16 @@ def locate(part: Part, batch: Batch, drivers: Drivers) -> Part | None:
     written = batch.written(part.built)
     if has_limits(part.shape, written, drivers):
         return replace(part, written=written, patch=own_patch, later_patches=patches)
-    if not has_limits(part.shape, part.built, drivers):
+    limits = legacy_limits(drivers, part.shape.containers_in(part.built))
+    if not limits:
         return None
     for position, patch in enumerate(patches):
         layer = node_at(patch.merge.patch, route or ()) if patch.merge else ABSENT
         if has_limits(part.shape, layer, drivers):
             return replace(part, written=batch.written(layer), patch=patch, later_patches=patches[position + 1 :])
-    raise Declined(ReasonKind.LIMIT_FROM_PATCH if patches else ReasonKind.CHANGED_BY_BUILD)
+    amount = limits[0].limit.node
+    json_patch = patch_with(amount, patches)
+    if json_patch is None or json_patch.merge or part.shape is not POD_SPEC:
+        raise Declined(ReasonKind.LIMIT_FROM_PATCH if patches else ReasonKind.CHANGED_BY_BUILD)
+    later_patches = patches[patches.index(json_patch) :]
+    return replace(part, written=amount, patch=json_patch, later_patches=later_patches, is_in_json_patch=True)

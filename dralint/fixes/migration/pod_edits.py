@@ -17,7 +17,7 @@ from dralint.edits import (
 from dralint.fixes.migration.candidates import PartUse
 from dralint.fixes.migration.new_claims import NamedClaim
 from dralint.fixes.migration.overlays import Overlays
-from dralint.fixes.migration.parts import Part
+from dralint.fixes.migration.parts import Build, Part
 from dralint.fixes.reasons import Declined
 from dralint.fixes.routes import existing_part, node_at
 from dralint.fixes.workspace import Batch
@@ -53,14 +53,17 @@ class PodEdits:
     def convert(self, use: PartUse, claims: list[NamedClaim]) -> None:
         part = use.part
         shape = part.shape
+        refs = [self._reference(named, has_name=shape.names_claims) for named in claims]
+        if part.is_in_json_patch:
+            self._convert_by_patch(use, claims, refs)
+            return
         if shape.claims_at:
-            refs = [self._reference(named, has_name=shape.names_claims) for named in claims]
             self._extend(use, part.written, part.built, shape.claims_at, refs, current=part.claims)
         self._add_tolerations(use)
         if shape.count_at:
             self._set_to_zero(use.part.written, shape.count_at)
             return
-        for container in shape.containers_in(use.part.written):
+        for container in part.containers:
             self._convert_container(use, container, claims)
 
     def in_order(self) -> list[Edit]:
@@ -77,6 +80,18 @@ class PodEdits:
         target = {self._kind.reference_field: named.object_name}
         return {"name": named.local_name, **target} if has_name else target
 
+    def _convert_by_patch(self, use: PartUse, claims: list[NamedClaim], refs: list[Data]) -> None:
+        """The text below the patch has no limit, and stays as it is."""
+        part = use.part
+        assert part.patch
+        self._overlays.remove_limits_in(part.patch)
+        self._overlays.add_by_new_patch(part, part.patch, part.built, ("resourceClaims",), refs)
+        for container in part.containers:
+            if uses := _uses_by(container, claims):
+                self._overlays.add_by_new_patch(part, part.patch, container.resources, ("claims",), uses)
+        if tolerations := _tolerations_for(use.build):
+            self._overlays.add_by_new_patch(part, part.patch, part.built, ("tolerations",), tolerations)
+
     def _convert_container(self, use: PartUse, container: Container, claims: list[NamedClaim]) -> None:
         part = use.part
         own_claims = [named for named in claims if named.claim.is_used_by(container)]
@@ -87,7 +102,7 @@ class PodEdits:
         if not part.shape.attaches_claims:
             built = _resources_of(container, part, part.built)
             current = _resources_of(container, part, part.merged).get("claims")
-            uses: list[Data] = [{"name": named.local_name} for named in own_claims]
+            uses = _uses_by(container, claims)
             self._extend(use, resources, built if use.build.limits else ABSENT, ("claims",), uses, current=current)
         elif {edit.node for edit in removals} == set(resources.children):
             removals = (RemoveField(resources, resources.key_span.text.strip("\"'")),)
@@ -101,7 +116,7 @@ class PodEdits:
     def _add_tolerations(self, use: PartUse) -> None:
         part = use.part
         route = part.shape.tolerations_at
-        tolerations = missing_tolerations(use.build.workload, (legacy.limit.resource for legacy in use.build.limits))
+        tolerations = _tolerations_for(use.build)
         if not tolerations or route is None:
             return
         current = part.tolerations
@@ -152,6 +167,14 @@ class PodEdits:
                     item = self._batch.written(item)
                 copies.append(item.plain())
         return copies
+
+
+def _uses_by(container: Container, claims: list[NamedClaim]) -> list[Data]:
+    return [{"name": named.local_name} for named in claims if named.claim.is_used_by(container)]
+
+
+def _tolerations_for(build: Build) -> list[Data]:
+    return missing_tolerations(build.workload, (legacy.limit.resource for legacy in build.limits))
 
 
 def _resources_of(container: Container, part: Part, pod: YamlNode) -> YamlNode:

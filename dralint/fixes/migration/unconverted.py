@@ -43,7 +43,7 @@ def _first_limits(build: Build) -> list[LegacyLimit]:
     if not build.parts or build.parts[-1].shape.count_at:
         return build.limits
     part = build.parts[-1]
-    return legacy_limits(build.view.project.drivers, part.shape.containers_in(part.written))
+    return legacy_limits(build.view.project.drivers, part.containers)
 
 
 def limits_outside_workloads(

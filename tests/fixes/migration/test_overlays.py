@@ -103,11 +103,21 @@ def test_an_overlay_that_gives_another_container_a_limit_is_declined(repo):
     assert "differ in which containers" in declined(repo, {**base, **COUNT_PATCHES["merge file"]("prod", 3)})
 
 
-def test_a_limit_that_only_a_json_patch_adds_is_declined(repo):
-    base = {**BASE, "base/app.yaml": o.workload(template=None, containers=[o.container(uses=(), limits={"cpu": 1})])}
+@pytest.mark.parametrize(
+    "operation",
+    [
+        {"op": "add", "path": LIMIT, "value": 2},
+        {"op": "add", "path": "/spec/template/spec/containers/0/resources", "value": {"limits": {GPU: 2}}},
+    ],
+)
+def test_a_limit_that_only_a_json_patch_adds_is_converted_in_its_overlay(repo, operation):
+    workload = o.workload(template=None, containers=[o.container(uses=(), limits={"cpu": 1})], tolerations=[])
     patches = [{"path": "patch.yaml", "target": {"kind": "Deployment"}}]
-    files = {**overlay("prod", patches=patches), "prod/patch.yaml": o.dump([replace(LIMIT, 2)])}
-    assert declined(repo, {**base, **files}).startswith("prod/patch.yaml:3:")
+    files = {**overlay("dev"), **overlay("prod", patches=patches), "prod/patch.yaml": o.dump([operation])}
+    migrate(repo, {**BASE, "base/app.yaml": workload, **files})
+    pods = {label: (devices, tolerations_of(pod)) for label, pod, devices in built_pods()}
+    assert pods == {"dev": ({}, []), "prod": ({"app": 2}, [toleration()])}
+    assert repo.read("base/app.yaml") == o.dump(workload)
 
 
 def test_a_base_is_left_if_its_overlay_is_excluded(repo):
