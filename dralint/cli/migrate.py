@@ -37,6 +37,7 @@ def migrate(inputs: Inputs, *, write: bool, share: bool) -> ExitCode:
     from dralint.fixes import workspace
     from dralint.fixes.migration import notices
     from dralint.fixes.migration import run as migration
+    from dralint.fixes.migration.quota_search import OuterQuotas
     from dralint.report import diffs
 
     if STDIN in inputs.paths:
@@ -46,9 +47,10 @@ def migrate(inputs: Inputs, *, write: bool, share: bool) -> ExitCode:
     not_converted: list[notices.Notice] = []
     decisions: list[notices.Notice] = []
     converted = 0
+    outer_quotas = OuterQuotas()
     with terminal.progress() as progress:
         for linter, scope in run.prepare(inputs.paths_or_default, inputs.engine_options(progress)):
-            result = migration.migrate(linter, scope, share=share)
+            result = migration.migrate(linter, scope, share=share, outer_quotas=outer_quotas)
             changes.update(result.changes)
             not_converted += result.left
             decisions += result.decisions

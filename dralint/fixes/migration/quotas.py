@@ -6,10 +6,12 @@ from typing import NamedTuple
 from dralint.analysis.device_counts import tenants_of
 from dralint.edits import AddBelow, Data, Edit
 from dralint.engine.project import Project
+from dralint.engine.scope import Scope
 from dralint.fixes.migration.mentions import pointer_steps, text_of
 from dralint.fixes.migration.notices import Notice, notice_at
 from dralint.fixes.migration.parts import Build, patch_with
-from dralint.fixes.reasons import Declined, ReasonKind, because
+from dralint.fixes.migration.quota_search import QUOTA, OuterQuotas, quotas_over
+from dralint.fixes.reasons import Declined, Reason, ReasonKind, because
 from dralint.fixes.routes import json_pointer
 from dralint.fixes.workspace import Batch
 from dralint.kube import quantity
@@ -21,7 +23,6 @@ from dralint.source.nodes import YamlNode
 from dralint.source.text import SpanId
 from dralint.words import join_words
 
-_KIND = "ResourceQuota"
 _LEGACY_PREFIX = "requests."
 """A quota counts an extended resource only under this prefix. `limits.` and the bare name count nothing."""
 _CLASS_SUFFIX = ".deviceclass.resource.k8s.io/devices"
@@ -47,20 +48,21 @@ class _Demand(NamedTuple):
 class QuotaKeeper:
     """Adds the keys to a batch, and says what it could not do."""
 
-    def __init__(self, project: Project, model: ProjectModel, batch: Batch) -> None:
+    def __init__(self, project: Project, model: ProjectModel, batch: Batch, outer_quotas: OuterQuotas) -> None:
         self._project = project
+        self._outer_quotas = outer_quotas
         self._model = model
         self._batch = batch
         self.notices: list[Notice] = []
         self._builds_of_quota: dict[SpanId, list[Manifest]] = {}
-        for quota in model.definitions.others(_KIND).items:
+        for quota in model.definitions.others(QUOTA).items:
             self._builds_of_quota.setdefault(_place_of(quota), []).append(quota)
 
     def keep_for(self, builds: list[Build]) -> None:
         demands: dict[_Need, _Demand] = {}
         for build in builds:
-            self._note_saved_quotas(build)
-            for quota in _quotas_over(build):
+            self._note_quotas_out_of_reach(build)
+            for quota in quotas_over(build.view, build.workload):
                 self._note_claim_count(quota)
                 for legacy in build.limits:
                     need = _Need(_place_of(quota), legacy.replacement.class_name or "")
@@ -83,14 +85,15 @@ class QuotaKeeper:
             kind = self._add_key(builds, old_keys, new_key)
         if kind is ReasonKind.QUOTA_HAS_TWO_KEYS and _has_claims_of(need.class_name, quota.namespace, demand.view):
             kind = ReasonKind.QUOTA_COUNTS_MORE
-        reason = because(kind, old=join_words(old_keys), new=new_key)
-        self.notices.append(notice_at(_hard(quota).get(held_keys[0]).entry_span, reason, subject=quota.title))
+        self._note(quota, held_keys[0], because(kind, old=join_words(old_keys), new=new_key))
 
-    def _keys_for_class(self, quota: Manifest, class_name: str) -> Iterator[str]:
-        for key in _hard(quota).fields:
-            legacy = self._model.drivers.legacy(key.removeprefix(_LEGACY_PREFIX))
-            if key.startswith(_LEGACY_PREFIX) and legacy and legacy.class_name == class_name:
-                yield key
+    def _keys_for_class(self, quota: Manifest, class_name: str) -> list[str]:
+        return [key for key in _hard(quota).fields if self._class_counted_by(key) == class_name]
+
+    def _class_counted_by(self, key: str) -> str | None:
+        """The class that takes the place of a legacy key."""
+        legacy = self._model.drivers.legacy(key.removeprefix(_LEGACY_PREFIX))
+        return legacy.class_name if legacy and key.startswith(_LEGACY_PREFIX) else None
 
     def _obstacle(self, quota: Manifest, old_key: str, new_key: str, *, is_all_held: bool) -> ReasonKind | None:
         spec = quota.node.get("spec")
@@ -149,20 +152,46 @@ class QuotaKeeper:
         yield AddBelow(mapping, (), {new_key: mapping.get(old_key).plain()})
 
     def _note_claim_count(self, quota: Manifest) -> None:
-        if (node := _hard(quota).get(_CLAIM_COUNT)).present:
-            reason = because(ReasonKind.QUOTA_COUNTS_CLAIMS)
-            self.notices.append(notice_at(node.entry_span, reason, subject=quota.title))
+        if _CLAIM_COUNT in _hard(quota).fields:
+            self._note(quota, _CLAIM_COUNT, because(ReasonKind.QUOTA_COUNTS_CLAIMS))
 
-    def _note_saved_quotas(self, build: Build) -> None:
-        """For the quotas of an inventory that no manifest defines."""
-        in_files = {quota.name for quota in _quotas_over(build)}
-        for quota in map(as_manifest, build.view.cluster.inventory.in_namespace(_KIND, build.workload.namespace or "")):
+    def _note_quotas_out_of_reach(self, build: Build) -> None:
+        """Those of an outer project, and those of an inventory that no manifest defines."""
+        namespace = build.workload.namespace
+        outer = self._outer_quotas.around(self._project, namespace)
+        in_files = {quota.name for quota in (*outer, *quotas_over(build.view, build.workload))}
+        saved = map(as_manifest, build.view.cluster.inventory.in_namespace(QUOTA, namespace or ""))
+        for quota in (*outer, *(quota for quota in saved if quota.name not in in_files)):
             for legacy in build.limits:
                 old_key = _LEGACY_PREFIX + legacy.limit.resource
                 new_key = f"{legacy.replacement.class_name}{_CLASS_SUFFIX}"
-                if quota.name not in in_files and old_key in _hard(quota).fields and new_key not in _hard(quota).fields:
+                if old_key not in _hard(quota).fields or new_key in _hard(quota).fields:
+                    continue
+                if quota in outer:
+                    self._note(quota, old_key, because(ReasonKind.QUOTA_NOT_EDITED, old=old_key, new=new_key))
+                else:
                     reason = because(ReasonKind.QUOTA_IN_CLUSTER, quota=quota.title, old=old_key, new=new_key)
                     self.notices.append(notice_at(legacy.limit.node.entry_span, reason, subject=build.workload.title))
+
+    def note_quotas_without_pods(self, scope: Scope) -> None:
+        """The pods of their namespaces are in another repository, or have been converted without them."""
+        held = set()
+        for view in self._model.views:
+            for workload in view.contents.workloads:
+                if workload.limits:
+                    held.update(map(_place_of, quotas_over(view, workload)))
+        for place, builds in self._builds_of_quota.items():
+            if place in held or place.path not in scope or self._project.is_excluded(place.path):
+                continue
+            for key in _hard(builds[0]).fields:
+                class_name = self._class_counted_by(key)
+                if class_name and class_name + _CLASS_SUFFIX not in _hard(builds[0]).fields:
+                    self._note(
+                        builds[0], key, because(ReasonKind.QUOTA_WITHOUT_POD, old=key, new=class_name + _CLASS_SUFFIX)
+                    )
+
+    def _note(self, quota: Manifest, key: str, reason: Reason) -> None:
+        self.notices.append(notice_at(_hard(quota).get(key).entry_span, reason, subject=quota.title))
 
 
 def _hard(quota: Manifest) -> YamlNode:
@@ -182,18 +211,6 @@ def _same_operation(operation: YamlNode, key: str) -> Data:
     if operation.get("op").value in ("add", "replace"):
         return {"op": "add", "path": pointer, "value": operation.get("value").plain()}
     return {**operation.plain(), "path": pointer}
-
-
-def _quotas_over(build: Build) -> list[Manifest]:
-    """A namespace that is not known could be any. A base has no pods of its own."""
-    workload = build.workload
-    if workload.is_part_of_pod and workload.pods == 0 and workload.namespace is None:
-        return []
-    if workload.namespace is None:
-        return build.view.objects_in_cluster(_KIND)
-    quotas = build.view.project.definitions.others(_KIND)
-    fitting = quotas.in_namespace(workload.namespace) | quotas.in_namespace(None)
-    return list(quotas.members(fitting & quotas.bundles.visible_from(build.view.bundle)))
 
 
 def _has_claims_of(class_name: str, namespace: str | None, view: BundleView) -> bool:

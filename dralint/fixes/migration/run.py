@@ -14,6 +14,7 @@ from dralint.fixes.migration.notices import Notice
 from dralint.fixes.migration.outcome import Converted, OutcomeCheck
 from dralint.fixes.migration.parts import Build
 from dralint.fixes.migration.pod_index import PodIndex
+from dralint.fixes.migration.quota_search import OuterQuotas
 from dralint.fixes.migration.quotas import QuotaKeeper
 from dralint.fixes.migration.unconverted import declined_workloads, limits_outside_workloads
 from dralint.fixes.reasons import Declined, Reason
@@ -32,9 +33,9 @@ class Migration(NamedTuple):
     decisions: list[Notice]
 
 
-def migrate(linter: Linter, scope: Scope, share: bool) -> Migration:
+def migrate(linter: Linter, scope: Scope, share: bool, outer_quotas: OuterQuotas | None = None) -> Migration:
     """Work out the converted files, and write nothing. With `share`, a workload gets claims instead of templates."""
-    return _Migrator(linter, scope, ClaimKind.CLAIM if share else ClaimKind.TEMPLATE).run()
+    return _Migrator(linter, scope, ClaimKind.CLAIM if share else ClaimKind.TEMPLATE).run(outer_quotas or OuterQuotas())
 
 
 class _Migrator:
@@ -50,7 +51,7 @@ class _Migrator:
         self._batch = Batch(self._project.files, edits_shared_text=True)
         self._reasons: dict[Candidate, Reason] = {}
 
-    def run(self) -> Migration:
+    def run(self, outer_quotas: OuterQuotas) -> Migration:
         project = self._project
         candidates = CandidateFinder(project, self._model, self._check.pods_before, self._scope, self._batch).find()
         in_workloads = {place for candidate in candidates for place in candidate.places}
@@ -60,8 +61,9 @@ class _Migrator:
         decisions = self._decisions_about(builds)
 
         self._workspace.take_back()
-        quotas = QuotaKeeper(project, self._model, self._batch)
+        quotas = QuotaKeeper(project, self._model, self._batch, outer_quotas)
         quotas.keep_for(builds)
+        quotas.note_quotas_without_pods(self._scope)
         self._workspace.put(self._batch)
         changes = self._workspace.changes()
         pod_files = {part.written.source.path for build in builds for part in build.parts}

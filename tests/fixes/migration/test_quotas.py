@@ -46,8 +46,8 @@ def test_a_quota_outside_the_named_paths_is_edited_too(repo):
 
 @pytest.mark.parametrize(
     "unrelated",
-    [quota(namespace="other"), quota({f"limits.{GPU}": 2, GPU: 2}), quota({"requests.amd.com/gpu": 2})],
-    ids=["another namespace", "keys that count nothing", "another resource"],
+    [quota({f"limits.{GPU}": 2, GPU: 2}), quota({"requests.amd.com/gpu": 2})],
+    ids=["keys that count nothing", "another resource"],
 )
 def test_a_quota_that_did_not_hold_the_pod_is_left(repo, unrelated):
     assert run(repo, {"quota.yaml": unrelated}) == ""
@@ -141,3 +141,31 @@ def test_a_quota_that_a_chart_prints(repo, hard_in_template, is_edited):
     said = run(repo, {**files, "c/templates/quota.yaml": o.dump(quota("HARD")).replace("HARD", hard_in_template)})
     assert (NEW in repo.read("c/values.yaml")) == is_edited
     assert ("cannot edit this quota" in said) != is_edited
+
+
+def test_a_quota_with_no_pod_in_view_is_listed(repo):
+    assert "no pod in view uses it" in run(repo, {"quota.yaml": quota(namespace="other")})
+    assert hard(repo) == {OLD: "2"}
+
+
+def test_a_quota_in_a_build_that_shares_a_component_with_the_workload(repo):
+    files = {"common/kustomization.yaml": o.kustomization(kind="Component"), "app.yaml": ""}
+    for folder, content in (("apps", legacy()), ("platform", quota())):
+        files[f"{folder}/all.yaml"] = content
+        files[f"{folder}/kustomization.yaml"] = o.kustomization("all.yaml", components=["../common"])
+    run(repo, files)
+    assert NEW in hard(repo, "platform/all.yaml")
+
+
+def test_a_quota_of_another_cluster_is_left(repo):
+    clusters = {"clusters": [{"name": "a", "paths": ["app.yaml"]}, {"name": "b", "paths": ["quota.yaml"]}]}
+    run(repo, {"quota.yaml": quota(), ".dralint.yaml": clusters})
+    assert hard(repo) == {OLD: "2"}
+
+
+@pytest.mark.parametrize("path", [".", "team"])
+def test_a_quota_of_the_outer_project_is_listed(repo, path):
+    repo.write({"quota.yaml": quota(), "team/.dralint.yaml": "{}\n", "team/app.yaml": legacy()}).commit()
+    (line,) = to_decide(repo.run("migrate", "--write", path))
+    assert line.startswith("quota.yaml:8:5: ")
+    assert f"add {NEW}" in line
