@@ -57,7 +57,7 @@ class ReasonKind(Enum):
 
     # A chart.
     CHART_NOT_RENDERED = "its chart is not rendered, so it is not known whether the chart passes claims through"
-    LIMIT_FROM_TEMPLATE = "a template of the chart writes the limit, and does not copy it from the values"
+    LIMIT_FROM_TEMPLATE = "a template of the chart writes the limit, or it is a default of a subchart"
     CHART_TAKES_NO_CLAIMS = "rendering shows no value that the chart prints as the pod's resourceClaims"
     CHART_DROPS_CLAIMS = "rendering shows that the chart does not pass the claims through to the container"
     APP_TEMPLATE_TOO_OLD = "app-template 4.1 and older have no resourceClaims; upgrade the chart first"

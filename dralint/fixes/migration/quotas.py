@@ -175,7 +175,7 @@ class QuotaKeeper:
 
     def note_quotas_without_pods(self, scope: Scope) -> None:
         """The pods of their namespaces are in another repository, or have been converted without them."""
-        held = set()
+        held: set[SpanId] = set()
         for view in self._model.views:
             for workload in view.contents.workloads:
                 if workload.limits:
