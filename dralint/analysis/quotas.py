@@ -6,15 +6,17 @@ from dralint.model.inventory import as_manifest
 from dralint.model.view import BundleView
 from dralint.source.manifest import Manifest
 
-_DEVICES_SUFFIX = ".deviceclass.resource.k8s.io/devices"
+DEVICES_SUFFIX = ".deviceclass.resource.k8s.io/devices"
 REQUESTS_PREFIX = "requests."
+"""A quota counts an extended resource only under this prefix. `limits.` and the bare name count nothing."""
+CLAIM_COUNT = "count/resourceclaims.resource.k8s.io"
 _CLAIMS_COUNT_AS_EXTENDED_RESOURCES_SINCE_MINOR = 35
 
 
 def classes_counted(view: BundleView, key: str) -> frozenset[str]:
     """The classes whose claims count against one key of a quota."""
-    if key.endswith(_DEVICES_SUFFIX):
-        return frozenset([key.removesuffix(_DEVICES_SUFFIX)])
+    if key.endswith(DEVICES_SUFFIX):
+        return frozenset([key.removesuffix(DEVICES_SUFFIX)])
     release = view.cluster.release
     if release.minor < _CLAIMS_COUNT_AS_EXTENDED_RESOURCES_SINCE_MINOR or not release.has_gate("DRAExtendedResource"):
         return frozenset()
@@ -35,7 +37,7 @@ def quotas_of(view: BundleView, namespace: str | None) -> list[Manifest]:
         quotas += view.objects_in_cluster("ResourceQuota", namespace)
     quotas += view.project.cache.get(("own quotas", view), lambda: _own_by_namespace(view)).get(namespace, [])
     by_name = {quota.name: quota for quota in quotas if quota.namespace == namespace}
-    return [quota for quota in by_name.values() if not _has_scope(quota)]
+    return [quota for quota in by_name.values() if not has_scope(quota)]
 
 
 def _own_by_namespace(view: BundleView) -> dict[str | None, list[Manifest]]:
@@ -45,6 +47,6 @@ def _own_by_namespace(view: BundleView) -> dict[str | None, list[Manifest]]:
     return quotas
 
 
-def _has_scope(quota: Manifest) -> bool:
+def has_scope(quota: Manifest) -> bool:
     spec = quota.node.get("spec")
     return bool(spec.get("scopes").value) or spec.get("scopeSelector").present

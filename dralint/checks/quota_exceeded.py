@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dralint.analysis.device_counts import Charge, Tenants, count_devices, tenants_of
-from dralint.analysis.quotas import classes_counted, quotas_of
+from dralint.analysis.quotas import CLAIM_COUNT, classes_counted, quotas_of
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt
 from dralint.kube import quantity
@@ -16,8 +16,6 @@ from dralint.source.manifest import Manifest
 from dralint.words import join_words, quote
 
 RULE = load_rule("quota-exceeded")
-
-_CLAIM_COUNT = "count/resourceclaims.resource.k8s.io"
 
 
 class _Excess(NamedTuple):
@@ -35,7 +33,7 @@ def check(view: BundleView) -> Iterator[Problem]:
     for namespace in dict.fromkeys(namespaces):
         for quota in quotas_of(view, namespace):
             for key in quota.node.at("spec", "hard").fields:
-                if key == _CLAIM_COUNT or classes_counted(view, key):
+                if key == CLAIM_COUNT or classes_counted(view, key):
                     yield from _check_limit(view, quota, key, tenants_of(view, namespace))
 
 

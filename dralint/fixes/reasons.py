@@ -119,7 +119,7 @@ class ReasonKind(Enum):
     )
     QUOTA_NOT_EDITED = "{old} does not count claims, and dralint cannot edit this quota; add {new} with the same value"
     QUOTA_IN_CLUSTER = "the cluster's {quota} has {old}, which does not count claims; add {new} with the same value"
-    QUOTA_WITHOUT_POD = "{old} does not count claims, and no pod in view uses it; add {new} to hold claims too"
+    QUOTA_WITHOUT_POD = "{old} does not count the claims that the namespace has; add {new} to hold them too"
     QUOTA_COUNTS_CLAIMS = "it limits the number of claims, and each converted pod now has one; check its value"
 
 

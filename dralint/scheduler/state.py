@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable
 
-from dralint.model.claims import DeviceClass
+from dralint.model.claims import IMPLICIT_RESOURCE_PREFIX, DeviceClass
 from dralint.model.inventory import NamespacedName
 from dralint.scheduler.allocations import Allocation, DeviceUsage
 from dralint.scheduler.node_filters import NodeUsage
 from dralint.scheduler.snapshot import ClusterSnapshot
-
-_IMPLICIT_RESOURCE_PREFIX = "deviceclass.resource.kubernetes.io/"
 
 
 class ClusterState:
@@ -25,6 +23,6 @@ class ClusterState:
         """The name of the class that serves each extended resource. Of two, the newer wins."""
         if snapshot.release.has_gate("DRAExtendedResource") and snapshot.described_class is None:
             for device_class in [*snapshot.inventory.classes.values(), *classes]:
-                self.class_by_resource[_IMPLICIT_RESOURCE_PREFIX + device_class.name] = device_class.name
+                self.class_by_resource[IMPLICIT_RESOURCE_PREFIX + device_class.name] = device_class.name
                 if device_class.extended_resource:
                     self.class_by_resource[device_class.extended_resource] = device_class.name

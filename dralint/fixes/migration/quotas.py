@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dralint.analysis.device_counts import tenants_of
+from dralint.analysis.quotas import CLAIM_COUNT, DEVICES_SUFFIX, REQUESTS_PREFIX, has_scope
 from dralint.edits import AddBelow, Data, Edit
 from dralint.engine.project import Project
 from dralint.engine.scope import Scope
@@ -22,11 +23,6 @@ from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
 from dralint.source.text import SpanId
 from dralint.words import join_words
-
-_LEGACY_PREFIX = "requests."
-"""A quota counts an extended resource only under this prefix. `limits.` and the bare name count nothing."""
-_CLASS_SUFFIX = ".deviceclass.resource.k8s.io/devices"
-_CLAIM_COUNT = "count/resourceclaims.resource.k8s.io"
 
 
 class _Need(NamedTuple):
@@ -73,11 +69,11 @@ class QuotaKeeper:
     def _keep(self, need: _Need, demand: _Demand) -> None:
         builds = self._builds_of_quota[need.quota]
         old_keys = list(dict.fromkeys(key for quota in builds for key in self._keys_for_class(quota, need.class_name)))
-        converted_keys = {_LEGACY_PREFIX + resource for resource in demand.resources}
+        converted_keys = {REQUESTS_PREFIX + resource for resource in demand.resources}
         held_keys = [key for key in old_keys if key in converted_keys]
         if not held_keys:
             return
-        new_key = need.class_name + _CLASS_SUFFIX
+        new_key = need.class_name + DEVICES_SUFFIX
         holding = [quota for quota in (demand.quota, *builds) if held_keys[0] in _hard(quota).fields]
         quota = next((quota for quota in holding if new_key not in _hard(quota).fields), holding[0])
         kind = self._obstacle(quota, held_keys[0], new_key, is_all_held=len(held_keys) == len(converted_keys))
@@ -92,12 +88,11 @@ class QuotaKeeper:
 
     def _class_counted_by(self, key: str) -> str | None:
         """The class that takes the place of a legacy key."""
-        legacy = self._model.drivers.legacy(key.removeprefix(_LEGACY_PREFIX))
-        return legacy.class_name if legacy and key.startswith(_LEGACY_PREFIX) else None
+        legacy = self._model.drivers.legacy(key.removeprefix(REQUESTS_PREFIX))
+        return legacy.class_name if legacy and key.startswith(REQUESTS_PREFIX) else None
 
     def _obstacle(self, quota: Manifest, old_key: str, new_key: str, *, is_all_held: bool) -> ReasonKind | None:
-        spec = quota.node.get("spec")
-        if spec.get("scopes").value or spec.get("scopeSelector").present:
+        if has_scope(quota):
             return ReasonKind.QUOTA_HAS_SCOPE
         if _hard(quota).get(new_key).present:
             old, new = (quantity.from_value(_hard(quota).get(key).value) for key in (old_key, new_key))
@@ -152,8 +147,8 @@ class QuotaKeeper:
         yield AddBelow(mapping, (), {new_key: mapping.get(old_key).plain()})
 
     def _note_claim_count(self, quota: Manifest) -> None:
-        if _CLAIM_COUNT in _hard(quota).fields:
-            self._note(quota, _CLAIM_COUNT, because(ReasonKind.QUOTA_COUNTS_CLAIMS))
+        if CLAIM_COUNT in _hard(quota).fields:
+            self._note(quota, CLAIM_COUNT, because(ReasonKind.QUOTA_COUNTS_CLAIMS))
 
     def _note_quotas_out_of_reach(self, build: Build) -> None:
         """Those of an outer project, and those of an inventory that no manifest defines."""
@@ -163,8 +158,8 @@ class QuotaKeeper:
         saved = map(as_manifest, build.view.cluster.inventory.in_namespace(QUOTA, namespace or ""))
         for quota in (*outer, *(quota for quota in saved if quota.name not in in_files)):
             for legacy in build.limits:
-                old_key = _LEGACY_PREFIX + legacy.limit.resource
-                new_key = f"{legacy.replacement.class_name}{_CLASS_SUFFIX}"
+                old_key = REQUESTS_PREFIX + legacy.limit.resource
+                new_key = f"{legacy.replacement.class_name}{DEVICES_SUFFIX}"
                 if old_key not in _hard(quota).fields or new_key in _hard(quota).fields:
                     continue
                 if quota in outer:
@@ -173,22 +168,32 @@ class QuotaKeeper:
                     reason = because(ReasonKind.QUOTA_IN_CLUSTER, quota=quota.title, old=old_key, new=new_key)
                     self.notices.append(notice_at(legacy.limit.node.entry_span, reason, subject=build.workload.title))
 
-    def note_quotas_without_pods(self, scope: Scope) -> None:
-        """The pods of their namespaces are in another repository, or have been converted without them."""
-        held: set[SpanId] = set()
+    def keep_without_pods(self, scope: Scope) -> None:
+        """For the quotas in the scope that hold no legacy pod in view. Their pods may be in another repository."""
+        done: set[SpanId] = set()
         for view in self._model.views:
             for workload in view.contents.workloads:
                 if workload.limits:
-                    held.update(map(_place_of, quotas_over(view, workload)))
-        for place, builds in self._builds_of_quota.items():
-            if place in held or place.path not in scope or self._project.is_excluded(place.path):
+                    done.update(map(_place_of, quotas_over(view, workload)))
+        for view in self._model.views:
+            for quota in view.contents.others.get(QUOTA, ()):
+                place = _place_of(quota)
+                if place not in done and place.path in scope and not self._project.is_excluded(place.path):
+                    done.add(place)
+                    self._keep_without_pods(quota, view)
+
+    def _keep_without_pods(self, quota: Manifest, view: BundleView) -> None:
+        """Where the namespace has claims already, the new key could stop them, and no conversion calls for it."""
+        for class_name in dict.fromkeys(filter(None, map(self._class_counted_by, _hard(quota).fields))):
+            old_keys = self._keys_for_class(quota, class_name)
+            new_key = class_name + DEVICES_SUFFIX
+            if new_key in _hard(quota).fields:
                 continue
-            for key in _hard(builds[0]).fields:
-                class_name = self._class_counted_by(key)
-                if class_name and class_name + _CLASS_SUFFIX not in _hard(builds[0]).fields:
-                    self._note(
-                        builds[0], key, because(ReasonKind.QUOTA_WITHOUT_POD, old=key, new=class_name + _CLASS_SUFFIX)
-                    )
+            if _has_claims_of(class_name, quota.namespace, view):
+                self._note(quota, old_keys[0], because(ReasonKind.QUOTA_WITHOUT_POD, old=old_keys[0], new=new_key))
+            else:
+                resources = {key.removeprefix(REQUESTS_PREFIX) for key in old_keys}
+                self._keep(_Need(_place_of(quota), class_name), _Demand(quota, view, resources))
 
     def _note(self, quota: Manifest, key: str, reason: Reason) -> None:
         self.notices.append(notice_at(_hard(quota).get(key).entry_span, reason, subject=quota.title))

@@ -63,7 +63,7 @@ class _Migrator:
         self._workspace.take_back()
         quotas = QuotaKeeper(project, self._model, self._batch, outer_quotas)
         quotas.keep_for(builds)
-        quotas.note_quotas_without_pods(self._scope)
+        quotas.keep_without_pods(self._scope)
         self._workspace.put(self._batch)
         changes = self._workspace.changes()
         pod_files = {part.written.source.path for build in builds for part in build.parts}

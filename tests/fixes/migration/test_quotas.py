@@ -143,8 +143,21 @@ def test_a_quota_that_a_chart_prints(repo, hard_in_template, is_edited):
     assert ("cannot edit this quota" in said) != is_edited
 
 
-def test_a_quota_with_no_pod_in_view_is_listed(repo):
-    assert "no pod in view uses it" in run(repo, {"quota.yaml": quota(namespace="other")})
+def test_a_quota_with_no_pod_in_view_gets_the_key_if_it_is_among_the_paths(repo):
+    repo.write({"app.yaml": legacy(), "quota.yaml": quota(namespace="other")}).commit().run(
+        "migrate", "--write", "app.yaml"
+    )
+    assert hard(repo) == {OLD: "2"}
+    assert "are counted apart" in run(repo, {})
+    assert hard(repo) == {OLD: "2", NEW: "2"}
+
+
+def test_a_quota_whose_namespace_has_only_claims_is_listed(repo):
+    files = {
+        "quota.yaml": quota(namespace="other"),
+        "app.yaml": [o.template(), o.workload(namespace="other", replicas=6)],
+    }
+    assert "does not count the claims that the namespace has" in run(repo, files)
     assert hard(repo) == {OLD: "2"}
 
 
@@ -157,9 +170,9 @@ def test_a_quota_in_a_build_that_shares_a_component_with_the_workload(repo):
     assert NEW in hard(repo, "platform/all.yaml")
 
 
-def test_a_quota_of_another_cluster_is_left(repo):
+def test_a_quota_of_another_cluster_is_left_unless_it_is_named(repo):
     clusters = {"clusters": [{"name": "a", "paths": ["app.yaml"]}, {"name": "b", "paths": ["quota.yaml"]}]}
-    run(repo, {"quota.yaml": quota(), ".dralint.yaml": clusters})
+    run(repo, {"quota.yaml": quota(), ".dralint.yaml": clusters}, "app.yaml")
     assert hard(repo) == {OLD: "2"}
 
 
