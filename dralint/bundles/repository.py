@@ -37,6 +37,7 @@ class Repository:
         clusters: ClusterMap | None = None,
         renders_charts: bool = True,
         is_earlier_revision: bool = False,
+        builds_inner_overlays: bool = False,
         is_included: Callable[[str], bool] = lambda path: False,
     ) -> None:
         self.files = files
@@ -55,6 +56,8 @@ class Repository:
         """Whether the user asks for this very file, by naming it or with `include`."""
         self.is_earlier_revision = is_earlier_revision
         """The files are those of `--since`, so a named chart may be missing or broken without stopping the run."""
+        self.builds_inner_overlays = builds_inner_overlays
+        """An overlay with patches is built by itself too, though another includes it. It may be applied as well."""
         self.layout = Layout(files, boundary)
 
     def chart_in(self, folder: str) -> ChartSnapshot:

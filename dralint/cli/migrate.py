@@ -49,13 +49,16 @@ def migrate(inputs: Inputs, *, write: bool, share: bool) -> ExitCode:
     converted = 0
     outer_quotas = OuterQuotas()
     with terminal.progress() as progress:
-        for linter, scope in run.prepare(inputs.paths_or_default, inputs.engine_options(progress)):
+        engine_options = inputs.engine_options(progress)
+        engine_options.is_for_migration = True
+        for linter, scope in run.prepare(inputs.paths_or_default, engine_options):
             result = migration.migrate(linter, scope, share=share, outer_quotas=outer_quotas)
             changes.update(result.changes)
             not_converted += result.left
             decisions += result.decisions
             converted += result.converted
 
+    decisions = notices.without_contradictions(decisions)
     if write:
         workspace.save(changes)
         not_converted = notices.after_changes(not_converted, changes)

@@ -37,6 +37,8 @@ class Options:
     """Read the workloads that ask for no device too, since they take up room on a node."""
     counts_devices: bool = False
     """Read all that decides how many devices are asked for, such as autoscalers, even if no policy needs it."""
+    is_for_migration: bool = False
+    """Also read Flux's sources, for the versions of charts, and build the overlays that others build on."""
     progress: Callable[[str], None] = lambda stage: None
     """Is told which stage the run has reached."""
     _piped_inventories: dict[str, list[Json]] = field(default_factory=dict, init=False)

@@ -214,6 +214,7 @@ class Project:
             is_earlier_revision=is_earlier_revision,
             renders_charts=self.options.render_charts and self.config.render_charts,
             is_included=self.is_included,
+            builds_inner_overlays=self.options.is_for_migration,
         )
         with hiding_text_in_errors(lambda path: not self.boundary.may_quote(path)):
             discovery = signals.run_with_clean_up(partial(discover, repository, piped=piped), self._helm.finish)
@@ -226,6 +227,8 @@ class Project:
         context_groups = list(self._custom_resources.operator_groups)
         if self.counts_devices:
             context_groups += AUTOSCALER_GROUPS.values()
+        if self.options.is_for_migration:
+            context_groups.append("source.toolkit.fluxcd.io")
         prefilter = Prefilter(
             self._custom_resources.kinds_to_look_for(), self._workload_words(), context_groups=context_groups
         )

@@ -60,6 +60,10 @@ class ReasonKind(Enum):
     LIMIT_FROM_TEMPLATE = "a template of the chart writes the limit, or it is a default of a subchart"
     CHART_TAKES_NO_CLAIMS = "rendering shows no value that the chart prints as the pod's resourceClaims"
     CHART_DROPS_CLAIMS = "rendering shows that the chart does not pass the claims through to the container"
+    CHART_READS_LIMIT = (
+        "rendering shows that the chart works out {field} from the limit; give that a value of its own first"
+    )
+    LIMIT_IN_PARAMETER = "a parameter sets the limit; move it to the release's values"
     APP_TEMPLATE_TOO_OLD = "app-template 4.1 and older have no resourceClaims; upgrade the chart first"
     RELEASES_SHARE_NAMESPACE = "two releases in one namespace would both create the template; set the limit in each"
     RENAMES_RAW_RESOURCE = "a second entry in rawResources would rename the first; give that one a forceRename"
@@ -86,6 +90,11 @@ class ReasonKind(Enum):
         "dralint found no place for the toleration that the limit brought; "
         "if nodes have the taint {resource}, give the pod that toleration"
     )
+    TEMPLATE_READS_LIMIT = "this template names {resource}, which the values no longer have; check what it prints now"
+    VALUES_SWITCH_LIMIT_OFF = (
+        "no release in view uses these values; if they are for a converted chart, the pod now gets its claim, "
+        "so set resourceClaims and resources.claims to [] here"
+    )
     SHARES_TOLERATION = "it shares its tolerations with a converted pod, so it may now run on the tainted nodes too"
     BASE_NOT_IN_VIEW = (
         "its runtime or other base is not in view; "
@@ -109,6 +118,7 @@ class ReasonKind(Enum):
     QUOTA_COUNTS_MORE = (
         "{new} also counts the claims that the namespace had before, which {old} did not; check its value"
     )
+    QUOTA_WAS_FULL = "the converted pods ask for {total}, more than {old} allowed; dralint check now reports that"
     QUOTA_IS_SUM = "one key counts the whole class, so {new} is the sum of {old}; check its value"
     QUOTA_HAS_OTHER_VALUE = "it has {new} already, with another value than {old}; that value now holds for the claims"
     QUOTA_FOR_PART_OF_CLASS = (

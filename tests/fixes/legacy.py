@@ -57,15 +57,15 @@ def declined(repo, files, *args):
     return "\n".join(listed(result))
 
 
-def views():
+def views(**options):
     """The bundles of the working folder, as dralint builds them."""
-    ((linter, _),) = run.prepare(["."], Options(all_workloads=True))
+    ((linter, _),) = run.prepare(["."], Options(all_workloads=True, **options))
     return linter.project.model().views
 
 
-def built_pods():
+def built_pods(**options):
     """For each pod of each bundle: the name of its file or folder, the workload, and the devices of each container."""
-    for view in views():
+    for view in views(**options):
         for workload in view.contents.workloads:
             devices = {}
             for user in view.resolved_refs(workload, despite=Doubt.ANY):

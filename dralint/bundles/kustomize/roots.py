@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from dralint.bundles.kustomize.kustomization import Kustomization
+from dralint.bundles.kustomize.kustomization import Kustomization, PatchField
 from dralint.bundles.kustomize.layout import Layout, add_folders_above
 from dralint.bundles.relevance import RELEVANT, relevant_files
 from dralint.lazy_regex import lazy_regex
@@ -34,6 +34,20 @@ def find_roots(layout: Layout) -> Roots:
         return Roots(graph.root_folders(), frozenset(graph.included_by), graph.component_files(), graph.components())
 
     return layout.files.memo.get("kustomize roots", find)
+
+
+def inner_overlays(layout: Layout, roots: Roots) -> list[str]:
+    """The folders of the included kustomizations that have patches, and that reach a file about devices."""
+    folders = []
+    for folder in sorted(roots.used_paths.intersection(layout.listed())):
+        kustomization = layout.kustomization_in(folder)
+        if kustomization is None or kustomization.is_component:
+            continue
+        if kustomization.components or any(kustomization.node.get(field.value).items for field in PatchField):
+            reach = layout.reach(kustomization)
+            if any(layout.files.flags(path) & FileFlags.DEVICES for path in reach.resources | reach.inputs):
+                folders.append(folder)
+    return folders
 
 
 class _IncludeGraph:

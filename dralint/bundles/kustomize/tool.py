@@ -7,7 +7,7 @@ from dralint.bundles.builder import BundleBuilder
 from dralint.bundles.bundle import Bundle
 from dralint.bundles.helm.charts import chart_folders
 from dralint.bundles.kustomize.build import build_kustomization
-from dralint.bundles.kustomize.roots import find_roots
+from dralint.bundles.kustomize.roots import find_roots, inner_overlays
 from dralint.bundles.repository import Repository
 from dralint.bundles.tool import Build, DeployTool, Leftovers, Scan
 from dralint.skips import SkipKind, skip_file
@@ -25,7 +25,10 @@ class Kustomize(DeployTool):
 
             start_renders(repository)
         roots = find_roots(repository.layout)
-        builds = [Build(("overlay", folder), partial(self._build, repository, folder)) for folder in roots.folders]
+        folders = roots.folders
+        if repository.builds_inner_overlays:
+            folders = list(dict.fromkeys([*folders, *inner_overlays(repository.layout, roots)]))
+        builds = [Build(("overlay", folder), partial(self._build, repository, folder)) for folder in folders]
         own_paths = [path for path in paths if path in roots.used_paths]
         return Scan(builds, own_paths, to_parse=own_paths)
 

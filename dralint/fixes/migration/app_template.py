@@ -15,12 +15,29 @@ from dralint.source.nodes import YamlNode
 _LAST_KNOWN_WITHOUT_CLAIMS = MinorVersion(4, 1)
 _MANIFEST_KEY_SINCE_MAJOR = 5
 _VERSION = lazy_regex(r"[v=~^]?(?P<major>[0-9]{1,6})(?:\.(?P<minor>[0-9]{1,6}|[x*]))?(?:[.@]|$)")
+_UPPER_BOUND = lazy_regex(
+    r"<(?P<or_equal>=?) ?v?(?P<major>[0-9]{1,6})(?:\.(?P<minor>[0-9]{1,6}))?(?:\.(?P<patch>[0-9]{1,6}))?"
+)
 _ANY_MINOR = 999
 
 
 def version_of(values: InValues, view: BundleView, files: Files) -> MinorVersion | None:
     """The newest version that the release can get. None if the repository does not say."""
-    text = _written_version(values, view, files)
+    versions = [_newest_allowed(text) for text in _written_versions(values, view, files)]
+    known = [version for version in versions if version]
+    return max(known) if known and len(known) == len(versions) else None
+
+
+def _newest_allowed(text: str) -> MinorVersion | None:
+    """For a version or a range."""
+    if "||" in text:
+        return None
+    if bound := _UPPER_BOUND.search(text):
+        major = int(bound["major"])
+        minor = int(bound["minor"] or 0)
+        if bound["or_equal"] or int(bound["patch"] or 0):
+            return MinorVersion(major, minor if bound["minor"] else _ANY_MINOR)
+        return MinorVersion(major, minor - 1) if minor else MinorVersion(major - 1, _ANY_MINOR)
     match = _VERSION.match(text)
     if match is None:
         return None
@@ -28,18 +45,17 @@ def version_of(values: InValues, view: BundleView, files: Files) -> MinorVersion
     return MinorVersion(int(match["major"]), int(match["minor"]) if is_fixed else _ANY_MINOR)
 
 
-def _written_version(values: InValues, view: BundleView, files: Files) -> str:
+def _written_versions(values: InValues, view: BundleView, files: Files) -> set[str]:
     release = values.release
     if folder := (view.bundle.release or release).chart_folder:  # A dependency is a part of its chart's bundle.
         for dependency in chart_metadata(files, folder).get("dependencies").items:
             if dependency.get("name").value in ("app-template", "common"):
-                return dependency.get("version").written
-        return ""
+                return {dependency.get("version").written}
+        return set()
     if release.owner and release.owner.node.at("spec", "chartRef", "kind").value == "OCIRepository":
         sources = view.project.cache.get("sources of app-template", lambda: _versions_of_sources(view.project))
-        versions = sources.get(release.declared_at.written, set())
-        return next(iter(versions)) if len(versions) == 1 else ""
-    return release.chart_version if release.chart_name.endswith("app-template") else ""
+        return sources.get(release.declared_at.written, set())
+    return {release.chart_version} if release.chart_name.endswith("app-template") else set()
 
 
 def _versions_of_sources(model: ProjectModel) -> dict[str, set[str]]:

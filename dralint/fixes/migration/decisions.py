@@ -7,16 +7,19 @@ from dralint.fixes.migration.homes import is_cluster_wide
 from dralint.fixes.migration.notices import Notice, notice_at
 from dralint.fixes.migration.parts import Build
 from dralint.fixes.migration.pod_edits import missing_tolerations
-from dralint.fixes.migration.pod_index import PodIndex
+from dralint.fixes.migration.pod_index import PodIndex, title_in_build
 from dralint.fixes.migration.remarks import remarks_that_hold
 from dralint.fixes.reasons import Reason, ReasonKind, because
 from dralint.model.queue_labels import kueue_label
 from dralint.model.stack import kueue
+from dralint.model.stack.lookup import queue_object
 from dralint.model.view import WorkloadInView
 from dralint.model.workloads import Workload
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
 from dralint.source.text import Span
+
+_DEFAULT_QUEUE = "default"
 
 
 def decisions_for(build: Build) -> Iterator[Notice]:
@@ -56,11 +59,15 @@ def _about_queue(build: Build) -> Iterator[Notice]:
     """Kueue counts a claim under the name that its configuration gives to the class."""
     view = build.view
     label = kueue_label(build.workload)
+    namespace = build.workload.namespace
+    if not label.present and namespace:  # Kueue gives the label to every job of a namespace that has such a queue.
+        default_queue = queue_object(view, "LocalQueue", _DEFAULT_QUEUE, namespace)
+        label = default_queue.name_node if default_queue else label
     if not label.present:
         return
     configuration = kueue.known_configuration(view)
     mappings = kueue.class_mappings(configuration) if configuration else {}
-    own_queue = kueue.cluster_queue_of(view, label.written, build.workload.namespace)
+    own_queue = kueue.cluster_queue_of(view, label.written, namespace)
     for legacy in build.limits:
         resource = legacy.limit.resource
         class_name = legacy.replacement.class_name or ""
@@ -95,7 +102,7 @@ def changes_in_tolerations(builds: list[Build], before: PodIndex, after: PodInde
             for legacy in build.limits:
                 if missing_tolerations(now.workload, [legacy.limit.resource]):
                     reason = because(ReasonKind.NO_PLACE_FOR_TOLERATION, resource=legacy.limit.resource)
-                    yield notice_at(legacy.limit.node.entry_span, reason, subject=title)
+                    yield notice_at(legacy.limit.node.entry_span, reason, subject=title_in_build(pod))
         elif _count_tolerations(now.workload) > _count_tolerations(pod.workload) and not pod.workload.limits:
             yield notice_at(pod.workload.manifest.name_node.span, because(ReasonKind.SHARES_TOLERATION), subject=title)
 

@@ -3,11 +3,13 @@
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from dralint.fixes.reasons import Reason
+from dralint.fixes.reasons import Reason, ReasonKind
 from dralint.source.origin import as_written
 from dralint.source.text import Position, Source, Span
 from dralint.source.writing import FileChange
 from dralint.words import shown_path
+
+_QUOTA_HAS_THE_KEY = (ReasonKind.QUOTA_HAS_TWO_KEYS, ReasonKind.QUOTA_COUNTS_MORE, ReasonKind.QUOTA_IS_SUM)
 
 
 class Notice(NamedTuple):
@@ -32,6 +34,16 @@ class Notice(NamedTuple):
 def notice_at(span: Span, reason: Reason, *, subject: str | None = None) -> Notice:
     span = as_written(span)
     return Notice(reason, span.source.path, span.source.position(span.start), subject)
+
+
+def without_contradictions(notices: list[Notice]) -> list[Notice]:
+    """A quota that a nested project cannot edit may be edited, in the same run, as a part of the outer project."""
+    edited = {(notice.path, notice.position) for notice in notices if notice.reason.kind in _QUOTA_HAS_THE_KEY}
+    return [
+        notice
+        for notice in dict.fromkeys(notices)
+        if notice.reason.kind is not ReasonKind.QUOTA_NOT_EDITED or (notice.path, notice.position) not in edited
+    ]
 
 
 def after_changes(notices: list[Notice], changes: dict[str, FileChange]) -> list[Notice]:

@@ -13,7 +13,7 @@ from dralint.engine.scope import Scope
 from dralint.fixes.damage import Damage, DamageCheck, Site, site_of
 from dralint.fixes.migration.new_claims import claims_for, legacy_limits
 from dralint.fixes.migration.parts import Build
-from dralint.fixes.migration.pod_index import PodIndex
+from dralint.fixes.migration.pod_index import PodIndex, title_in_build
 from dralint.fixes.reasons import Reason, ReasonKind, because
 from dralint.model.claims import Claim
 from dralint.model.containers import Container
@@ -22,6 +22,7 @@ from dralint.model.view import BundleView, WorkloadInView
 from dralint.model.workloads import Workload
 
 _RULES_ABOUT_A_BUILD = (INVALID_KUSTOMIZATION.name, "chart-fails", "internal-error")
+_CONVERTED_FIELDS = ("resourceClaims", "tolerations", "resources", "containers", "initContainers")
 
 
 class Converted(NamedTuple):
@@ -83,7 +84,7 @@ def _fault_of_other(before: WorkloadInView, after: WorkloadInView | None) -> Rea
         return None
     if _limits(before.workload) == _limits(after.workload) and _claims(before.workload) == _claims(after.workload):
         return None
-    return because(ReasonKind.CHANGES_OTHER_POD, workload=before.workload.title)
+    return because(ReasonKind.CHANGES_OTHER_POD, workload=title_in_build(before))
 
 
 def _fault_of_converted(build: Build, after: WorkloadInView | None) -> Reason | None:
@@ -102,11 +103,24 @@ def _fault_of_converted(build: Build, after: WorkloadInView | None) -> Reason | 
     is_rendered = build.parts[-1].values is not None and before.release is None
     if is_rendered and not (links and all(workload.containers_using(link.ref) for link in links)):
         return because(ReasonKind.CHART_DROPS_CLAIMS)
+    if is_rendered and (field := _other_changed_field(before, workload)):
+        return because(ReasonKind.CHART_READS_LIMIT, field=field)
     if not _gets_same_devices(build, workload, links):
         return because(ReasonKind.OTHER_DEVICES)
     if not all(_is_applied_with(link, view) for link in links):
         return because(ReasonKind.NO_PLACE_FOR_TEMPLATE)
     return None
+
+
+def _other_changed_field(before: Workload, after: Workload) -> str | None:
+    """The first field of the pod or of a container that differs, apart from those that a conversion is about."""
+    pairs = [(before.spec, after.spec)]
+    pairs += [(old.node, new.node) for old, new in zip(before.containers, after.containers, strict=False)]
+    for old, new in pairs:
+        for key in old.fields | new.fields:
+            if key not in _CONVERTED_FIELDS and old.get(key).plain() != new.get(key).plain():
+                return key
+    return None if len(before.containers) == len(after.containers) else "containers"
 
 
 def _gets_same_devices(build: Build, workload: Workload, links: list[Link]) -> bool:

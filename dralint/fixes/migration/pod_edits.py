@@ -22,12 +22,15 @@ from dralint.fixes.reasons import Declined
 from dralint.fixes.routes import existing_part, node_at
 from dralint.fixes.workspace import Batch
 from dralint.kube.json_data import dicts_in
+from dralint.lazy_regex import lazy_regex
 from dralint.model.claims import ClaimKind
 from dralint.model.containers import Container
 from dralint.model.node_requirements import toleration_for
 from dralint.model.workloads import Workload
 from dralint.scheduler.taints import tolerates
 from dralint.source.nodes import ABSENT, YamlNode
+
+_PATH_TO_PLAIN_RESOURCE = lazy_regex(r"/resources/(limits|requests)/(?:cpu|memory|ephemeral-storage|hugepages)")
 
 
 def missing_tolerations(workload: Workload, resources: Iterable[str]) -> list[Data]:
@@ -106,7 +109,7 @@ class PodEdits:
             self._extend(use, resources, built if use.build.limits else ABSENT, ("claims",), uses, current=current)
         elif {edit.node for edit in removals} == set(resources.children):
             removals = (RemoveField(resources, resources.key_span.text.strip("\"'")),)
-        self._edits += removals
+        self._edits += [_emptied_if_patched(edit, part) for edit in removals]
 
     def _set_to_zero(self, pod: YamlNode, route: Route) -> None:
         count = node_at(pod, route)
@@ -167,6 +170,16 @@ class PodEdits:
                     item = self._batch.written(item)
                 copies.append(item.plain())
         return copies
+
+
+def _emptied_if_patched(removal: Edit, part: Part) -> Edit:
+    """A JSON patch that adds to `limits` or `requests` needs the mapping to stay, even if it is empty."""
+    if not isinstance(removal, RemoveField) or not removal.node.is_map:
+        return removal
+    json_patches = "\n".join(patch.text.text for patch in part.later_patches if not patch.merge)
+    if removal.key in _PATH_TO_PLAIN_RESOURCE.findall(json_patches):
+        return ReplaceField(removal.node, removal.key, removal.key, {})
+    return removal
 
 
 def _uses_by(container: Container, claims: list[NamedClaim]) -> list[Data]:

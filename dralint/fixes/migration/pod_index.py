@@ -30,3 +30,9 @@ class PodIndex:
 
     def counterpart(self, key: Hashable) -> WorkloadInView | None:
         return self.pods.get(key)
+
+
+def title_in_build(pod: WorkloadInView) -> str:
+    """Tells a workload from its namesakes in other overlays and releases."""
+    label = pod.view.bundle.label
+    return f"{pod.workload.title} in {label}" if label else pod.workload.title

@@ -1,5 +1,6 @@
 """Gives each quota on a legacy name a key for the class, since the old key does not count claims."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from dralint.edits import AddBelow, Data, Edit
 from dralint.engine.project import Project
 from dralint.engine.scope import Scope
 from dralint.fixes.migration.mentions import pointer_steps, text_of
+from dralint.fixes.migration.new_claims import LegacyLimit
 from dralint.fixes.migration.notices import Notice, notice_at
 from dralint.fixes.migration.parts import Build, patch_with
 from dralint.fixes.migration.quota_search import QUOTA, OuterQuotas, quotas_over
@@ -18,6 +20,7 @@ from dralint.fixes.workspace import Batch
 from dralint.kube import quantity
 from dralint.model.inventory import as_manifest
 from dralint.model.project import ProjectModel
+from dralint.model.queue_labels import waits_for_its_turn
 from dralint.model.view import BundleView
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
@@ -56,6 +59,7 @@ class QuotaKeeper:
 
     def keep_for(self, builds: list[Build]) -> None:
         demands: dict[_Need, _Demand] = {}
+        totals: Counter[tuple[Manifest, str]] = Counter()
         for build in builds:
             self._note_quotas_out_of_reach(build)
             for quota in quotas_over(build.view, build.workload):
@@ -63,8 +67,13 @@ class QuotaKeeper:
                 for legacy in build.limits:
                     need = _Need(_place_of(quota), legacy.replacement.class_name or "")
                     demands.setdefault(need, _Demand(quota, build.view, set())).resources.add(legacy.limit.resource)
+                    totals[quota, REQUESTS_PREFIX + legacy.limit.resource] += _lasting_devices(build, legacy, quota)
         for need, demand in demands.items():
             self._keep(need, demand)
+        for (quota, key), total in totals.items():
+            allowed = quantity.from_value(_hard(quota).get(key).value)
+            if allowed is not None and total > allowed and not has_scope(quota):
+                self._note(quota, key, because(ReasonKind.QUOTA_WAS_FULL, total=str(total), old=key))
 
     def _keep(self, need: _Need, demand: _Demand) -> None:
         builds = self._builds_of_quota[need.quota]
@@ -82,6 +91,13 @@ class QuotaKeeper:
         if kind is ReasonKind.QUOTA_HAS_TWO_KEYS and _has_claims_of(need.class_name, quota.namespace, demand.view):
             kind = ReasonKind.QUOTA_COUNTS_MORE
         self._note(quota, held_keys[0], because(kind, old=join_words(old_keys), new=new_key))
+        for other in holding:  # An overlay may have patched only the old key.
+            if _has_other_value(other, held_keys[0], new_key):
+                self._note(
+                    other,
+                    held_keys[0],
+                    because(ReasonKind.QUOTA_HAS_OTHER_VALUE, old=join_words(old_keys), new=new_key),
+                )
 
     def _keys_for_class(self, quota: Manifest, class_name: str) -> list[str]:
         return [key for key in _hard(quota).fields if self._class_counted_by(key) == class_name]
@@ -95,8 +111,8 @@ class QuotaKeeper:
         if has_scope(quota):
             return ReasonKind.QUOTA_HAS_SCOPE
         if _hard(quota).get(new_key).present:
-            old, new = (quantity.from_value(_hard(quota).get(key).value) for key in (old_key, new_key))
-            return ReasonKind.QUOTA_HAS_TWO_KEYS if old == new else ReasonKind.QUOTA_HAS_OTHER_VALUE
+            has_other_value = _has_other_value(quota, old_key, new_key)
+            return ReasonKind.QUOTA_HAS_OTHER_VALUE if has_other_value else ReasonKind.QUOTA_HAS_TWO_KEYS
         return None if is_all_held else ReasonKind.QUOTA_FOR_PART_OF_CLASS
 
     def _add_key(self, builds: list[Manifest], old_keys: list[str], new_key: str) -> ReasonKind:
@@ -201,6 +217,20 @@ class QuotaKeeper:
 
 def _hard(quota: Manifest) -> YamlNode:
     return quota.node.at("spec", "hard")
+
+
+def _has_other_value(quota: Manifest, old_key: str, new_key: str) -> bool:
+    old, new = (_hard(quota).get(key) for key in (old_key, new_key))
+    return new.present and quantity.from_value(old.value) != quantity.from_value(new.value)
+
+
+def _lasting_devices(build: Build, legacy: LegacyLimit, quota: Manifest) -> int:
+    """What `quota-exceeded` will charge to the quota for one limit."""
+    workload = build.workload
+    if legacy.container.is_init or workload.suspended or waits_for_its_turn(workload):
+        return 0
+    is_held = quota.namespace == workload.namespace and (quota.namespace or quota in build.view.contents.manifests)
+    return workload.min_pods * (legacy.limit.amount or 0) if is_held else 0
 
 
 def _place_of(quota: Manifest) -> SpanId:

@@ -10,6 +10,7 @@ from dralint.fixes.damage import Site, sites_around
 from dralint.fixes.migration.candidates import Candidate, CandidateFinder
 from dralint.fixes.migration.conversion import Converter
 from dralint.fixes.migration.decisions import changes_in_tolerations, decisions_for
+from dralint.fixes.migration.leftovers import leftovers
 from dralint.fixes.migration.notices import Notice
 from dralint.fixes.migration.outcome import Converted, OutcomeCheck
 from dralint.fixes.migration.parts import Build
@@ -75,7 +76,7 @@ class _Migrator:
             changes={path: changes[path] for path in sorted(changes, key=lambda path: path in pod_files)},
             converted=sum(candidate.size for candidate in converted),
             left=list(dict.fromkeys(left + outside_workloads)),
-            decisions=_in_order(decisions + quotas.notices),
+            decisions=_in_order([*decisions, *quotas.notices, *leftovers(self._model, self._quotable(builds))]),
         )
 
     def _convert_harmless(self, candidates: list[Candidate]) -> list[Candidate]:
@@ -110,12 +111,14 @@ class _Migrator:
         self._check.converted = Converted(builds, converter.new_names, converter.used_paths)
         return converted
 
-    def _decisions_about(self, builds: list[Build]) -> list[Notice]:
+    def _quotable(self, builds: list[Build]) -> list[Build]:
         """A build with input from outside the repository is passed over, since a line about it could quote that."""
+        return [build for build in builds if not has_outside_input(build.view.bundle, self._project.boundary)]
+
+    def _decisions_about(self, builds: list[Build]) -> list[Notice]:
         if not builds:
             return []
-        boundary = self._project.boundary
-        builds = [build for build in builds if not has_outside_input(build.view.bundle, boundary)]
+        builds = self._quotable(builds)
         decisions = [notice for build in builds for notice in decisions_for(build)]
         pods_now = PodIndex(self._project.model())
         return decisions + list(changes_in_tolerations(builds, self._check.pods_before, pods_now))

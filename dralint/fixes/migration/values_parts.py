@@ -143,6 +143,8 @@ def parts_of_rendered_pod(
         resources = {route: legacy.container for route, legacy in zip(routes, limits, strict=True) if route}
         if not all(routes):
             continue
+        if any(amount.key_start < 0 for amount in amounts):
+            raise Declined(ReasonKind.LIMIT_IN_PARAMETER)
         first_route, *_ = resources
         for controller in layers.controllers():
             if first_route[: len(controller.route)] == controller.route:

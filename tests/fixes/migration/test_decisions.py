@@ -78,3 +78,11 @@ def test_a_queue_that_covers_the_class_is_not_listed(repo, objects):
 
 def test_a_queued_job_gets_no_shared_claim(repo):
     assert "convert it without --share" in declined(repo, {"app.yaml": QUEUED}, "--share")
+
+
+def test_the_default_queue_of_a_namespace_and_the_labels_of_a_flavor(repo):
+    local, cluster_queue = queues(GPU)
+    local["metadata"]["name"] = "default"
+    flavor = o.thing(KUEUE, "ResourceFlavor", "default", spec={"nodeLabels": {PRODUCT: "H100", "pool": "gpu"}})
+    found = decisions(repo, {"app.yaml": legacy(kind="Job"), "queues.yaml": [local, cluster_queue, flavor]})
+    assert [text for text, _ in found] == [f"- {GPU}", f"{PRODUCT}: H100"]

@@ -133,3 +133,50 @@ def test_the_reference_follows_a_prefix_or_a_suffix(repo, flags):
     assert device_counts() == [("dev", 1)] * 3 + [("prod", 1), ("prod", 1), ("prod", 2)]
     (kustomization,) = o.load(repo.read("base/kustomization.yaml"))
     assert kustomization["configurations"] == ["deployment-claim-names.yaml", "cronjob-claim-names.yaml"]
+
+
+def chain(**patches):
+    """Each overlay builds on the one before it."""
+    files = dict(BASE)
+    below = "base"
+    for name, patch in patches.items():
+        files |= {**overlay(name, f"../{below}", patches=[{"path": "patch.yaml"}]), f"{name}/patch.yaml": patch}
+        below = name
+    return files
+
+
+def test_an_overlay_that_another_builds_on_keeps_its_count(repo):
+    migrate(repo, chain(staging=merge_patch(2), perf=merge_patch(4)))
+    assert {name: devices["app"] for name, _, devices in built_pods(is_for_migration=True)} == {"staging": 2, "perf": 4}
+
+
+def test_an_overlay_that_another_builds_on_does_not_gain_a_device(repo):
+    assert "would not get the same devices" in declined(repo, chain(staging=merge_patch(0), perf=merge_patch(4)))
+
+
+def test_an_overlay_that_another_builds_on_gets_the_toleration(repo):
+    def tolerating(key):
+        return o.thing(
+            "apps/v1", "Deployment", "app", "ml", spec={"template": {"spec": {"tolerations": [{"key": key}]}}}
+        )
+
+    migrate(repo, chain(prod=tolerating("prod"), eu=tolerating("eu")))
+    found = {name: tolerations_of(pod) for name, pod, _ in built_pods(is_for_migration=True)}
+    assert found == {name: [{"key": name}, toleration()] for name in ("prod", "eu")}
+
+
+def json_patch(target, operation):
+    return overlay("prod", patches=[{"target": target, "patch": o.dump([operation])}])
+
+
+def test_limits_that_a_patch_adds_to_stay_though_they_are_empty(repo):
+    memory = {"op": "add", "path": LIMIT.replace("nvidia.com~1gpu", "memory"), "value": "8Gi"}
+    base = {**BASE, "base/app.yaml": legacy(containers=[gpu_container()])}
+    migrate(repo, {**base, **json_patch({"kind": "Deployment"}, memory)})
+    ((_, pod, devices),) = built_pods()
+    assert (pod.containers[0].resources.get("limits").plain(), devices) == ({"memory": "8Gi"}, {"app": 1})
+
+
+def test_a_patch_that_would_match_the_new_template_too(repo):
+    replicas = {"op": "add", "path": "/spec/replicas", "value": 3}
+    assert "unknown-field" in declined(repo, {**BASE, **json_patch({"name": "app.*"}, replicas)})

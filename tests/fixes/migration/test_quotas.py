@@ -35,6 +35,7 @@ def test_the_key_is_added_beside_the_old_one_even_if_the_workload_asks_for_more(
     said = run(repo, {"app.yaml": legacy(replicas=6), "quota.yaml": quota()})
     assert hard(repo) == {OLD: "2", NEW: "2"}
     assert said.startswith(f'quota.yaml:8:5: ResourceQuota "gpus": {OLD} and {NEW} are counted apart')
+    assert "the converted pods ask for 6, more than" in said
     assert repo.rules() == ["quota-exceeded"]
 
 
@@ -182,3 +183,34 @@ def test_a_quota_of_the_outer_project_is_listed(repo, path):
     (line,) = to_decide(repo.run("migrate", "--write", path))
     assert line.startswith("quota.yaml:8:5: ")
     assert f"add {NEW}" in line
+
+
+@pytest.mark.parametrize(
+    "holder",
+    [
+        o.thing("kubeflow.org/v1", "Profile", "ml", spec={"resourceQuotaSpec": {"hard": {OLD: "2"}}}),
+        o.thing("kyverno.io/v1", "ClusterPolicy", "quotas", spec={"generate": {"data": quota()}}),
+        o.helm_release({"resourceQuota": {"hard": {OLD: "2"}}}),
+    ],
+)
+def test_what_an_operator_or_a_chart_makes_a_quota_of_is_listed(repo, holder):
+    (line,) = run(repo, {"tenant.yaml": holder}).splitlines()
+    assert line.startswith("tenant.yaml:")
+    assert line.endswith(f"add {NEW} with the same value")
+
+
+def test_an_overlay_that_patches_only_the_old_key_is_listed(repo):
+    files = {
+        "base/all.yaml": [legacy(), quota({OLD: "2", NEW: "2"})],
+        "base/kustomization.yaml": o.kustomization("all.yaml"),
+        "prod/patch.yaml": quota({OLD: "8"}),
+        "app.yaml": "",
+    }
+    said = run(repo, {**files, **overlay("dev"), **overlay("prod", patches=[{"path": "patch.yaml"}])})
+    assert f'prod/patch.yaml:8:5: ResourceQuota "gpus": it has {NEW} already, with another value' in said
+
+
+def test_a_quota_that_the_outer_project_edits_is_not_listed_for_the_nested_one(repo):
+    repo.write({"team/.dralint.yaml": "{}\n", "team/app.yaml": legacy(name="other")}).commit()
+    assert "cannot edit" not in run(repo, {"quota.yaml": quota()})
+    assert NEW in hard(repo)

@@ -104,6 +104,8 @@ ONE_RAW = {"other": {"manifest": {"apiVersion": "v1", "kind": "Endpoints"}}}
     ("objects", "reason"),
     [
         ([release(app_template(), "3.7.3")], "upgrade the chart first"),
+        ([release(app_template(), ">=3.0.0 <4.0.0")], "upgrade the chart first"),
+        ([release(app_template(), "<=4.1")], "upgrade the chart first"),
         ([BY_REFERENCE, SOURCE], "upgrade the chart first"),
         ([application(valuesObject=app_template(rawResources=ONE_RAW))], "would rename the first"),
         ([o.helm_release(resources(1))], "its chart is not rendered"),
@@ -111,6 +113,16 @@ ONE_RAW = {"other": {"manifest": {"apiVersion": "v1", "kind": "Endpoints"}}}
 )
 def test_values_that_cannot_take_a_claim_are_declined(repo, objects, reason):
     assert reason in declined(repo, {"app.yaml": objects})
+
+
+def test_the_version_of_a_source_in_a_file_of_its_own(repo):
+    assert "upgrade the chart first" in declined(repo, {"app.yaml": BY_REFERENCE, "sources/chart.yaml": SOURCE})
+
+
+@pytest.mark.parametrize("version", [">=3.0.0 <5.0.0", "<4.2.1", "3.x || 5.x"])
+def test_a_range_that_allows_a_newer_chart(repo, version):
+    migrate(repo, {"app.yaml": release(app_template(), version)})
+    assert [devices for _, _, devices in built_pods()] == [{"app": 2}]
 
 
 DEPLOYMENT = """\
@@ -131,6 +143,7 @@ spec:
           resources: {{- toYaml .Values.resources | nindent 12 }}
 """
 WHOLE_RESOURCES = "resources: {{- toYaml .Values.resources | nindent 12 }}"
+COUNT_FROM_LIMIT = '{{ get (.Values.resources.limits | default dict) "nvidia.com/gpu" | default 0 | quote }}'
 
 
 def chart(template=DEPLOYMENT, **values):
@@ -189,6 +202,7 @@ def test_a_chart_without_tolerations_is_converted_and_listed(repo):
             "does not pass",
         ),
         (WHOLE_RESOURCES, f"resources:\n            limits:\n              {GPU}: 1", "a template of the chart writes"),
+        ("image:", f"args: [{COUNT_FROM_LIMIT}]\n          image:", "works out args from the limit"),
     ],
 )
 def test_a_chart_that_does_not_pass_claims_through_is_declined(repo, old, new, reason):
@@ -237,3 +251,26 @@ def test_the_values_in_the_template_of_an_application_set(repo):
     spec = {"generators": [{"list": {"elements": [{"name": "a"}, {"name": "b"}]}}], "template": template}
     migrate(repo, {"set.yaml": o.thing("argoproj.io/v1alpha1", "ApplicationSet", "plex", "argocd", spec=spec)})
     assert by_namespace() == {"a": (2, [toleration()]), "b": (2, [toleration()])}
+
+
+@needs_helm
+def test_another_object_that_reads_the_limit_is_listed(repo):
+    settings = o.dump(o.thing("v1", "ConfigMap", "settings", data={"gpus": "N"})).replace(
+        ": N", f": {COUNT_FROM_LIMIT}"
+    )
+    repo.write({**chart(**resources(2)), "model/templates/settings.yaml": settings})
+    (line,) = to_decide(repo.run("migrate"))
+    assert line.startswith("model/templates/settings.yaml:6:")
+
+
+@needs_helm
+def test_unused_values_that_switch_the_limit_off_are_listed(repo):
+    (line,) = to_decide(migrate(repo, {**chart(**resources(1)), "envs/dev.yaml": resources(0)}))
+    assert line.startswith("envs/dev.yaml:3:5: no release in view uses these values")
+
+
+@needs_helm
+def test_a_limit_in_a_parameter_is_declined_as_such(repo):
+    app = o.argo_application("model", "model", "ml")
+    app["spec"]["source"]["helm"] = {"parameters": [{"name": r"resources.limits.nvidia\.com/gpu", "value": "4"}]}
+    assert "a parameter sets the limit" in declined(repo, {**chart(), "app.yaml": app})
