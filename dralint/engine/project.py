@@ -16,8 +16,8 @@ from dralint.bundles.helm.runner import HelmRunner
 from dralint.bundles.repository import Repository
 from dralint.config import settings
 from dralint.engine.clusters import inventory_paths, load_clusters
-from dralint.engine.folders import Folders
 from dralint.engine.loading import load_boundary, load_config
+from dralint.engine.nested import NestedProjects
 from dralint.engine.options import Options
 from dralint.engine.paths import STDIN_PATH, folder_of
 from dralint.kube.release import Release
@@ -80,6 +80,8 @@ class Project:
         if options.tracked_only and not options.tree.is_staged:
             self._tree = TrackedTree(self.root)
         self.files = self._open_files()
+        self._nested = None if options.config else NestedProjects(self.files, self.root, self._matches_exclude)
+        """None under `--config`, whose file holds for all folders."""
 
     def replace_with_stdin(self, path: str, data: bytes) -> None:
         self._replaced_by_stdin[path] = data
@@ -106,37 +108,21 @@ class Project:
     @property
     def nested_projects(self) -> list[str]:
         """The folders below with a configuration of their own, by which their files are judged."""
-        if self.options.config:
-            return []
-        return self.files.memo.get("nested projects", self._find_nested_projects)
-
-    def _find_nested_projects(self) -> list[str]:
-        return sorted(Folders(self._folders_with_configuration()).outermost)
-
-    def _folders_with_configuration(self) -> set[str]:
-        suffix = os.sep + settings.FILE_NAME
-        config_files = [path for path in self.files.paths() if path.endswith(suffix)]
-        return {os.path.dirname(path) for path in config_files if not self._matches_exclude(path)} - {self.root}
+        return sorted(self._nested.outermost) if self._nested else []
 
     @cached_property
     def _charts_of_nested_projects(self) -> list[settings.Chart]:
         """The releases that they list under `helm`, which the binding policies have to see too."""
-        if not self.has_binding_policies or self.options.config:
+        if self._nested is None or not self.has_binding_policies:
             return []
-        charts = []
-        for folder in sorted(self._folders_with_configuration()):
-            if any(listing.is_within(folder, path) or listing.is_within(path, folder) for path in self._named_paths):
-                charts += load_config(folder, None, self.options.tree).charts
+        charts = self._nested.charts_near(self._named_paths, self.options.tree)
         return [chart for chart in charts if all(map(self.boundary.may_quote, settings.chart_paths([chart])))]
 
     def is_excluded(self, path: str, *, is_binding: bool = False) -> bool:
         """Whether a file is only context, and gets no findings. A binding policy reaches nested projects too."""
-        return self._matches_exclude(path) or (not is_binding and self._is_in_nested_project(path))
-
-    def _is_in_nested_project(self, path: str) -> bool:
-        if not self.nested_projects:
-            return False
-        return self.files.memo.get("nested folders", lambda: Folders(self.nested_projects)).hold(path + os.sep)
+        if self._matches_exclude(path):
+            return True
+        return not is_binding and self._nested is not None and self._nested.hold(path)
 
     def is_included(self, path: str) -> bool:
         """Whether the user asks for this very file, by naming it or with `include`."""

@@ -101,36 +101,55 @@ class _Copies(NamedTuple):
 
 def workload_value(view: BundleView, pod_sets: Sequence[Workload], facts: ProjectFacts) -> Json:
     """One pod set, or all those of one object together. Its `claims` are in the order of their `claim_refs`."""
+    labels: dict[str, str] = {}
+    for workload in pod_sets:
+        labels |= workload_target(workload).labels
+    return {
+        **_surroundings(view, pod_sets[0], facts),
+        **_claims_and_limits(view, pod_sets),
+        "labels": labels,
+        "pods": sum(workload.min_pods for workload in pod_sets),
+        "maxPods": sum(most_pods(view, workload).most for workload in pod_sets),
+        "perNode": any(workload.per_node for workload in pod_sets),
+        "legacyLimits": _largest_legacy_limits(view, pod_sets),
+    }
+
+
+def _claims_and_limits(view: BundleView, pod_sets: Sequence[Workload]) -> Json:
     claims: list[Json] = []
+    limits: list[Json] = []
     devices_per_pod = 0
     counted_claims: set[Claim] = set()
-    legacy_choices: list[list[Json]] = []
-    legacy_limits: dict[str, int] = {}
     for workload in pod_sets:
         part = _PodSetView(view, workload)
         links = view.links_of(workload)
         own_claims = [part.claim_value(link, is_counted=link.claim not in counted_claims) for link in links]
-        counted_claims.update(link.claim for link in links if link.claim and link.ref.kind is ClaimKind.CLAIM)
+        counted_claims.update(link.claim for link in links if link.claim)
         claims += own_claims
-        devices_per_pod = max(devices_per_pod, sum(claim["count"] for claim in own_claims))
-        legacy_choices += [[part.limit_value(asked)] for asked in device_limits(view, workload)]
-        for name, amount in workload.requirements.resources.items():
-            if view.project.drivers.legacy(name):
-                legacy_limits[name] = max(int(amount), legacy_limits.get(name, 0))
+        limits += map(part.limit_value, device_limits(view, workload))
+        devices_per_pod = max(devices_per_pod, _total(own_claims, "count"))
+    choices = [options for claim in claims for options in _by_request(claim)]
     return {
-        **_surroundings(view, pod_sets[0], facts),
-        "labels": {key: value for workload in pod_sets for key, value in workload_target(workload).labels.items()},
-        "pods": sum(workload.min_pods for workload in pod_sets),
-        "maxPods": sum(most_pods(view, workload).most for workload in pod_sets),
-        "perNode": any(workload.per_node for workload in pod_sets),
         "devicesPerPod": devices_per_pod,
-        "devices": sum(claim["devices"] for claim in claims),
-        "maxDevices": sum(claim["maxDevices"] for claim in claims),
+        "devices": _total(claims, "devices"),
+        "maxDevices": _total(claims, "maxDevices"),
         "claims": claims,
         "requests": [request for claim in claims for request in claim["requests"]],
-        "legacyLimits": legacy_limits,
-        "choices": [*(options for claim in claims for options in _by_request(claim)), *legacy_choices],
+        "choices": choices + [[limit] for limit in limits],
     }
+
+
+def _total(claims: list[Json], field: str) -> int:
+    return sum(int(claim[field]) for claim in claims)
+
+
+def _largest_legacy_limits(view: BundleView, pod_sets: Sequence[Workload]) -> dict[str, int]:
+    limits: dict[str, int] = {}
+    for workload in pod_sets:
+        for name, amount in workload.requirements.resources.items():
+            if view.project.drivers.legacy(name):
+                limits[name] = max(int(amount), limits.get(name, 0))
+    return limits
 
 
 def _by_request(claim: Json) -> list[list[Json]]:
@@ -174,7 +193,7 @@ class _PodSetView:
         self._pods = _Copies(workload.min_pods, most_pods(view, workload).most)
 
     def claim_value(self, link: Link, *, is_counted: bool) -> Json:
-        """`is_counted` is false for a shared claim that another pod set of the object has been charged for."""
+        """`is_counted` is false if another pod set of the object has the same claim. A shared one then adds nothing."""
         claim = link.claim
         is_shared = link.ref.kind is ClaimKind.CLAIM
         copies = _Copies(int(is_counted), int(is_counted)) if is_shared else self._pods

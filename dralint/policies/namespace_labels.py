@@ -24,13 +24,18 @@ def namespace_labels(view: BundleView, workload: Workload) -> dict[str, str] | N
         else:
             saved.append(manifest.node.at("metadata", "labels"))
     written = written or _set_by_argo_cd(view, workload, name)  # A Namespace in the files wins over this.
-    if any(labels.holds_unknown() for labels in written) or not saved + written:
+    if not (saved or written) or not _are_known_and_agree(written):
         return None
-    if any(labels.written_fields != written[0].written_fields for labels in written):
-        return None
-    # Applying a namespace keeps the labels that it has already.
-    merged = {key: value for labels in saved + written for key, value in labels.written_fields.items()}
+    merged: dict[str, str] = {}
+    for labels in saved + written:  # Applying a namespace keeps the labels that it has already.
+        merged |= labels.written_fields
     return {**merged, _NAME_LABEL: name}
+
+
+def _are_known_and_agree(all_labels: list[YamlNode]) -> bool:
+    if any(labels.holds_unknown() for labels in all_labels):
+        return False
+    return all(labels.written_fields == all_labels[0].written_fields for labels in all_labels)
 
 
 def _set_by_argo_cd(view: BundleView, workload: Workload, name: str) -> list[YamlNode]:

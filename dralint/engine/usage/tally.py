@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from dralint.analysis.counting.demands import (
@@ -62,19 +61,28 @@ def is_counted(project: Project, view: BundleView) -> bool:
 
 def counts_of(tenants: Sequence[WorkloadInView]) -> Iterator[tuple[Resource, Count]]:
     """For the workloads of one place. Alternatives are weighed by a class's devices, by claim and by limit together."""
-    resources = {tenant: _resources_of(tenant) for tenant in tenants}
     by_class: dict[str, list[WorkloadInView]] = {}
     for tenant in tenants:
-        for class_name in dict.fromkeys(resource.class_name for resource in resources[tenant]):
+        for class_name in dict.fromkeys(resource.class_name for resource in _resources_of(tenant)):
             by_class.setdefault(class_name, []).append(tenant)
     for class_name, askers in by_class.items():
-        of_class = {item: None for tenant in askers for item in resources[tenant] if item.class_name == class_name}
-        counted = select_largest(askers, partial(_devices_of, list(of_class))).counted
-        left_out = {view for view, _ in askers} - {view for view, _ in counted}
-        labels = {view.bundle.label or shown_path(view.bundle.path) for view in left_out}
-        for resource in of_class:
-            if own := [tenant for tenant in counted if resource in resources[tenant]]:
-                yield resource, Count(_amounts(resource, own), own[0].view, labels)
+        yield from _counts_of_class(class_name, askers)
+
+
+def _counts_of_class(class_name: str, tenants: list[WorkloadInView]) -> Iterator[tuple[Resource, Count]]:
+    resources = {}
+    for tenant in tenants:
+        resources[tenant] = [resource for resource in _resources_of(tenant) if resource.class_name == class_name]
+    counted = select_largest(tenants, lambda tenant: _devices_of(resources[tenant], tenant)).counted
+    left_out = {view for view, _ in tenants} - {view for view, _ in counted}
+    labels = {view.bundle.label or shown_path(view.bundle.path) for view in left_out}
+
+    by_resource: dict[Resource, list[WorkloadInView]] = {}
+    for tenant in counted:
+        for resource in resources[tenant]:
+            by_resource.setdefault(resource, []).append(tenant)
+    for resource, askers in by_resource.items():
+        yield resource, Count(_amounts(resource, askers), askers[0].view, labels)
 
 
 def _resources_of(tenant: WorkloadInView) -> list[Resource]:

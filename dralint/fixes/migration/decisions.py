@@ -58,16 +58,12 @@ def _about_operator(build: Build) -> Iterator[tuple[Span, Reason]]:
 def _about_queue(build: Build) -> Iterator[Notice]:
     """Kueue counts a claim under the name that its configuration gives to the class."""
     view = build.view
-    label = kueue_label(build.workload)
-    namespace = build.workload.namespace
-    if not label.present and namespace:  # Kueue gives the label to every job of a namespace that has such a queue.
-        default_queue = queue_object(view, "LocalQueue", _DEFAULT_QUEUE, namespace)
-        label = default_queue.name_node if default_queue else label
+    label = _queue_name(build)
     if not label.present:
         return
     configuration = kueue.known_configuration(view)
     mappings = kueue.class_mappings(configuration) if configuration else {}
-    own_queue = kueue.cluster_queue_of(view, label.written, namespace)
+    own_queue = kueue.cluster_queue_of(view, label.written, build.workload.namespace)
     for legacy in build.limits:
         resource = legacy.limit.resource
         class_name = legacy.replacement.class_name or ""
@@ -84,6 +80,16 @@ def _about_queue(build: Build) -> Iterator[Notice]:
             elif mapped_name not in kueue.covered_resources(queue):
                 reason = because(ReasonKind.QUEUE_NEEDS_NAME, resource=resource, name=mapped_name)
                 yield notice_at(entry.span, reason, subject=queue.title)
+
+
+def _queue_name(build: Build) -> YamlNode:
+    """Kueue gives the label to every job of a namespace that has a LocalQueue with the default name."""
+    label = kueue_label(build.workload)
+    namespace = build.workload.namespace
+    if label.present or namespace is None:
+        return label
+    default_queue = queue_object(build.view, "LocalQueue", _DEFAULT_QUEUE, namespace)
+    return default_queue.name_node if default_queue else label
 
 
 def _entries_for(resource: str, queue: Manifest) -> list[YamlNode]:

@@ -8,6 +8,7 @@ from dralint.fixes.migration.facts import is_plugin_label
 from dralint.fixes.migration.notices import Notice, notice_at
 from dralint.fixes.migration.parts import Build
 from dralint.fixes.migration.quota_search import QUOTA
+from dralint.fixes.migration.unconverted import NO_DEVICES
 from dralint.fixes.reasons import ReasonKind, because
 from dralint.model.project import ProjectModel
 from dralint.source.manifest import objects_in
@@ -82,11 +83,17 @@ def _templates_that_read(render: Render, resources: Collection[str]) -> Iterator
 
 def _unused_values_without_devices(model: ProjectModel, resources: Collection[str]) -> Iterator[Notice]:
     """Setting the limit to 0 no longer takes the device away, once the chart's own values have a claim."""
-    for view in model.views:
-        if not view.bundle.is_loose_file:
+    for key, limits in (item for root in _roots_without_a_kind(model) for item in root.walk()):
+        if key != "limits":
             continue
-        roots = [root for document in view.bundle.documents.values() for root in document.roots]
-        for key, limits in (item for root in roots if not root.get("kind").present for item in root.walk()):
-            for resource in resources:
-                if key == "limits" and resource in limits.fields and limits.get(resource).value in (0, "0", None):
-                    yield notice_at(limits.get(resource).entry_span, because(ReasonKind.VALUES_SWITCH_LIMIT_OFF))
+        for resource, amount in limits.fields.items():
+            if resource in resources and amount.value in NO_DEVICES:
+                yield notice_at(amount.entry_span, because(ReasonKind.VALUES_SWITCH_LIMIT_OFF))
+
+
+def _roots_without_a_kind(model: ProjectModel) -> Iterator[YamlNode]:
+    """Those of the loose files. A values file that a release uses is no loose file."""
+    for view in model.views:
+        if view.bundle.is_loose_file:
+            for document in view.bundle.documents.values():
+                yield from (root for root in document.roots if not root.get("kind").present)

@@ -101,14 +101,20 @@ def _fault_of_converted(build: Build, after: WorkloadInView | None) -> Reason | 
     old_names = {ref.name for ref in before.claim_refs}
     links = [link for link in view.links_of(workload) if link.ref.name not in old_names]
     is_rendered = build.parts[-1].values is not None and before.release is None
-    if is_rendered and not (links and all(workload.containers_using(link.ref) for link in links)):
-        return because(ReasonKind.CHART_DROPS_CLAIMS)
-    if is_rendered and (field := _other_changed_field(before, workload)):
-        return because(ReasonKind.CHART_READS_LIMIT, field=field)
+    if is_rendered and (fault := _fault_of_chart(before, workload, links)):
+        return fault
     if not _gets_same_devices(build, workload, links):
         return because(ReasonKind.OTHER_DEVICES)
     if not all(_is_applied_with(link, view) for link in links):
         return because(ReasonKind.NO_PLACE_FOR_TEMPLATE)
+    return None
+
+
+def _fault_of_chart(before: Workload, after: Workload, new_links: list[Link]) -> Reason | None:
+    if not new_links or not all(after.containers_using(link.ref) for link in new_links):
+        return because(ReasonKind.CHART_DROPS_CLAIMS)
+    if field := _other_changed_field(before, after):
+        return because(ReasonKind.CHART_READS_LIMIT, field=field)
     return None
 
 

@@ -91,13 +91,14 @@ class QuotaKeeper:
         if kind is ReasonKind.QUOTA_HAS_TWO_KEYS and _has_claims_of(need.class_name, quota.namespace, demand.view):
             kind = ReasonKind.QUOTA_COUNTS_MORE
         self._note(quota, held_keys[0], because(kind, old=join_words(old_keys), new=new_key))
-        for other in holding:  # An overlay may have patched only the old key.
-            if _has_other_value(other, held_keys[0], new_key):
-                self._note(
-                    other,
-                    held_keys[0],
-                    because(ReasonKind.QUOTA_HAS_OTHER_VALUE, old=join_words(old_keys), new=new_key),
-                )
+        self._note_other_values(holding, old_keys, held_keys[0], new_key)
+
+    def _note_other_values(self, builds: list[Manifest], old_keys: list[str], held_key: str, new_key: str) -> None:
+        """An overlay may have patched only the old key."""
+        reason = because(ReasonKind.QUOTA_HAS_OTHER_VALUE, old=join_words(old_keys), new=new_key)
+        for quota in builds:
+            if _has_other_value(quota, held_key, new_key):
+                self._note(quota, held_key, reason)
 
     def _keys_for_class(self, quota: Manifest, class_name: str) -> list[str]:
         return [key for key in _hard(quota).fields if self._class_counted_by(key) == class_name]

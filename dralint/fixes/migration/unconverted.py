@@ -21,7 +21,7 @@ from dralint.source.origin import as_written
 from dralint.source.prefilter import FileFlags
 from dralint.source.text import Source, SpanId
 
-_NO_DEVICES = (0, "0", None)
+NO_DEVICES = (0, "0", None)
 
 
 def declined_workloads(candidate: Candidate, reason: Reason, project: Project) -> list[Notice]:
@@ -101,5 +101,5 @@ def _limits_in_files(model: ProjectModel) -> Iterator[tuple[YamlNode, Reason]]:
     roots = [root for document in documents.values() for root in document.roots]
     for limits in (node for root in roots for key, node in root.walk() if key == "limits"):
         for resource, amount in limits.fields.items():
-            if amount.value not in _NO_DEVICES and model.drivers.legacy(resource):
+            if amount.value not in NO_DEVICES and model.drivers.legacy(resource):
                 yield amount, because(ReasonKind.NOT_IN_POD_SPEC, resource=resource)
