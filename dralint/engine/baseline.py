@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from dralint.catalog import Trait
@@ -115,17 +115,13 @@ class Baseline:
             self._records[Record(entry, sizes)] += item.get("count").integer or 1
 
 
-def configured_baselines(configs: Iterable[Config], top: str) -> dict[str, Baseline]:
-    """The baselines that the key `baseline` names, by path."""
-    baselines = {}
-    for config in configs:
-        if path := config.baseline:
-            tree = config.tree.for_option(path)
-            if not tree.exists(path):
-                shown = shown_path(path)
-                raise DralintError(f"the baseline {shown} does not exist; make it with --write-baseline {shown}")
-            baselines[path] = Baseline(path, tops=[top], tree=tree, is_outside=path in config.outside)
-    return baselines
+def configured_baseline(path: str, config: Config, top: str) -> Baseline:
+    """The baseline that a configuration names with the key `baseline`."""
+    tree = config.tree.for_option(path)
+    if not tree.exists(path):
+        shown = shown_path(path)
+        raise DralintError(f"the baseline {shown} does not exist; make it with --write-baseline {shown}")
+    return Baseline(path, tops=[top], tree=tree, is_outside=path in config.outside)
 
 
 def _with_growth(finding: Finding, recorded: int | None) -> Finding:

@@ -37,12 +37,14 @@ def finding_to_show(finding: Finding, bundles: Iterable[Bundle], boundary: Bound
 
 
 def skip_to_show(skip: Skip, bundle: Bundle, boundary: Boundary) -> Skip:
-    if boundary.unquoted and has_outside_input(bundle, boundary):
+    if has_outside_input(bundle, boundary):
         return skip._replace(details=tuple((name, _LEFT_OUT) for name, _ in skip.details))
     return skip
 
 
 def has_outside_input(bundle: Bundle, boundary: Boundary) -> bool:
+    if not boundary.unquoted:
+        return False
     if not all(map(boundary.may_quote, (bundle.path, *bundle.input_paths))):
         return True
     return bundle.declared_in is not None and has_outside_input(bundle.declared_in, boundary)

@@ -57,6 +57,7 @@ class Project:
         self.stdin: bytes | None = None
         """Manifests from standard input, which are checked as a part of this project."""
 
+        self._baselines: dict[str, Baseline] = {}
         self._replaced_by_stdin: dict[str, bytes] = {}
         self._custom_resources = CustomResources(self.config.custom_resources, self.config.operators)
         self._helm = HelmRunner(use_cache=options.use_cache, progress=options.progress)
@@ -142,14 +143,19 @@ class Project:
         return bool(self.config.binding_policies)
 
     @cached_property
-    def baselines(self) -> dict[str, Baseline]:
-        """Those that its own configuration and the outer ones name, by path and from the inside out."""
-        configs = [config for config in (self.config, *self.config.outer) if config.baseline]
-        if not configs or self.options.names_baseline:
+    def configs_by_baseline(self) -> dict[str, settings.Config]:
+        """The paths that its own configuration and the outer ones give as `baseline`, from the inside out."""
+        if self.options.names_baseline:
             return {}
-        from dralint.engine.baseline import configured_baselines
+        return {config.baseline: config for config in (self.config, *self.config.outer) if config.baseline}
 
-        return configured_baselines(configs, self.boundary.top)
+    def baseline_at(self, path: str) -> Baseline:
+        """One of those. It is read once, however often an editor has the project checked."""
+        from dralint.engine.baseline import configured_baseline
+
+        if path not in self._baselines:
+            self._baselines[path] = configured_baseline(path, self.configs_by_baseline[path], self.boundary.top)
+        return self._baselines[path]
 
     def model(self) -> ProjectModel:
         """The model of the files as they are now."""

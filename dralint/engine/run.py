@@ -127,10 +127,13 @@ def combine(jobs: Sequence[LintJob], reports: Sequence[Report]) -> Report:
 
     A baseline holds for its own project and for those inside it, so a nested one cannot hide an outer policy.
     """
-    baselines = {path: baseline for job in jobs for path, baseline in job.linter.project.baselines.items()}
-    for path, baseline in baselines.items():
-        covered = [index for index, job in enumerate(jobs) if path in job.linter.project.baselines]
+    covered_by_path: dict[str, list[int]] = {}
+    for index, job in enumerate(jobs):
+        for path in job.linter.project.configs_by_baseline:
+            covered_by_path.setdefault(path, []).append(index)
+    for path, covered in covered_by_path.items():
         covered_jobs = [jobs[index] for index in covered]
+        baseline = covered_jobs[0].linter.project.baseline_at(path)
         baseline.remove_known([reports[index] for index in covered], partial(could_have_reported, covered_jobs))
     total = Report()
     for report in reports:

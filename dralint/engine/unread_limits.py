@@ -26,22 +26,36 @@ _GROUPS_THAT_ONLY_DECLARE = {
 
 
 def unread_limits(project: Project, scope: Scope, views: Sequence[BundleView]) -> Iterator[Skip]:
+    paths = _files_with_legacy_names(project, scope)
+    if not paths:
+        return
     whole_files: set[str] = set()
-    read_lines: dict[str, set[range]] = {}
+    spans_by_path: dict[str, set[Span]] = {path: set() for path in paths}
     for view in views:
         if not view.bundle.is_tentative:
             whole_files |= _files_read_whole(view.bundle)
             for span in _read_spans(view.bundle):
-                last_line = span.source.position(max(span.end - 1, span.start)).line
-                read_lines.setdefault(span.source.path, set()).add(range(span.line, last_line + 1))
+                if span.source.path in spans_by_path:
+                    spans_by_path[span.source.path].add(span)
 
-    for path, flags in relevant_files(project.files).items():
-        if FileFlags.LEGACY in flags and path in scope and path not in whole_files:
-            lines = set(_lines_with_limits(project, Source.decode(path, project.files.read(path) or b"")))
-            for read in read_lines.get(path, ()):
-                lines.difference_update(read)
-            if lines:
-                yield Skip(SkipKind.LIMIT_NOT_READ, path, min(lines), (), is_binding=project.has_binding_policies)
+    for path in paths:
+        if path not in whole_files and (line := _first_unread_line(project, path, spans_by_path[path])):
+            yield Skip(SkipKind.LIMIT_NOT_READ, path, line, details=(), is_binding=project.has_binding_policies)
+
+
+def _files_with_legacy_names(project: Project, scope: Scope) -> list[str]:
+    """The editor names single files, and must not pay for a look at every path."""
+    relevant = relevant_files(project.files)
+    candidates = relevant if scope.has_folders else sorted(scope.paths & relevant.keys())
+    return [path for path in candidates if FileFlags.LEGACY in relevant[path] and path in scope]
+
+
+def _first_unread_line(project: Project, path: str, read_spans: set[Span]) -> int | None:
+    lines = set(_lines_with_limits(project, Source.decode(path, project.files.read(path) or b"")))
+    for span in read_spans:
+        last_line = span.source.position(max(span.end - 1, span.start)).line
+        lines.difference_update(range(span.line, last_line + 1))
+    return min(lines, default=None)
 
 
 def _files_read_whole(bundle: Bundle) -> set[str]:

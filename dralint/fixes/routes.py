@@ -33,8 +33,3 @@ def route_to(wanted: YamlNode, root: YamlNode) -> Route | None:
         if rest is not None:
             return (step, *rest)
     return None
-
-
-def json_pointer(route: Route) -> str:
-    """The route as the path of a JSON patch."""
-    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in route)

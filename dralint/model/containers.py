@@ -57,6 +57,12 @@ def read_container(node: YamlNode, *, name: str = "", is_init: bool = False) -> 
     return Container(name, node, _read_claims(resources), _read_limits(resources), is_init)
 
 
+def containers_of_pod_spec(spec: YamlNode) -> list[Container]:
+    """The init containers come first."""
+    containers = [read_container(node, is_init=True) for node in spec.get("initContainers").items]
+    return containers + [read_container(node) for node in spec.get("containers").items]
+
+
 def _read_claims(resources: YamlNode) -> list[ContainerClaim]:
     claims = []
     for item in resources.get("claims").items:

@@ -171,6 +171,11 @@ class Device:
         domain, _, name = full_name.partition("/")
         return as_attribute_values(as_dict(self.cel_value["attributes"].get(domain)).get(name))
 
+    def first_attribute(self, names: Iterable[str]) -> str | None:
+        """The value, as text, of the first of these that its driver publishes for it."""
+        attributes = self.cel_value["attributes"].get(self.pool.driver, {})
+        return next((str(attributes[name]) for name in names if name in attributes), None)
+
     def request_policy(self, capacity_name: str) -> Json:
         return as_dict(get_path(self.fields, "capacity", capacity_name, "requestPolicy"))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dralint.admission import pods
 from dralint.admission.result import AdmissionResult
 from dralint.doubt import Doubt
-from dralint.model.containers import read_container
+from dralint.model.containers import containers_of_pod_spec
 from dralint.model.pod_admission import admit_pod, references_only
 from dralint.model.scaling import most_pods_of_resource
 from dralint.model.workloads import ListLocation, PodLayout, Workload
@@ -138,8 +138,7 @@ def read_pod_spec(
     result: AdmissionResult, spec: YamlNode, ancestors: Sequence[Ancestor] = (), *, controller: YamlNode = ABSENT
 ) -> Workload:
     manifest = result.manifest
-    containers = [read_container(node, is_init=True) for node in spec.get("initContainers").items]
-    containers += [read_container(node) for node in spec.get("containers").items]
+    containers = containers_of_pod_spec(spec)
     pod = admit_pod(result, spec.get_or_unknown("resourceClaims"), containers, pod_spec=spec)
     doubt = pod.doubt
     if not containers or spec.get("containers").is_unknown or spec.get("initContainers").is_unknown:

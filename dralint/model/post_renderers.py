@@ -1,6 +1,7 @@
 """Reads the patches that a release applies to the output of a chart that is not rendered."""
 
 from dralint.bundles.helm.release import ChartRelease
+from dralint.kube.json_pointer import steps_of
 from dralint.source.nodes import YamlNode
 from dralint.source.parser import parse_inline
 
@@ -26,8 +27,8 @@ def _as_part_of_object(operation: YamlNode) -> YamlNode:
     part = operation.get("value")
     if operation.get("op").value not in _OPERATIONS_THAT_SET or not part.present:
         return operation
-    steps = operation.get("path").written.strip("/").split("/")
+    steps = steps_of("/" + operation.get("path").written.strip("/"))
     for step in reversed(steps[-_MAX_STEPS:]):
         is_index = step == "-" or step.isdigit()
-        part = operation.with_value([part] if is_index else {step.replace("~1", "/"): part})
+        part = operation.with_value([part] if is_index else {step: part})
     return part

@@ -13,7 +13,7 @@ from dralint.analysis.counting.demands import (
     unknown_amounts,
     unknown_pods,
 )
-from dralint.analysis.counting.places import Place, Places, select_largest
+from dralint.analysis.counting.namespaces import ClusterNamespace, NamespaceFinder, select_largest
 from dralint.analysis.counting.pod_counts import most_pods
 from dralint.analysis.counting.stray_limits import all_workloads
 from dralint.enums import TextEnum
@@ -44,7 +44,7 @@ class _Excess(NamedTuple):
     total: int
     is_scaled_up: bool
     """The total is reached only when an autoscaler has added pods."""
-    place: Place | None = None
+    place: ClusterNamespace | None = None
     """Set for a namespace."""
 
 
@@ -148,12 +148,12 @@ class DeviceCaps:
         return self._policy.problem(span, workload.manifest, detail=detail, help=help, related=related, sizes=sizes)
 
 
-def _tenants_by_place(project: ProjectModel) -> list[tuple[Place, list[WorkloadInView]]]:
+def _tenants_by_place(project: ProjectModel) -> list[tuple[ClusterNamespace, list[WorkloadInView]]]:
     """Workloads without a namespace are known to share one only if they are applied together."""
     tenants = [WorkloadInView(view, workload) for view in project.views for workload in all_workloads(view)]
     tenants = [tenant for tenant in tenants if asks_for_devices(*tenant)]
-    places = Places(tenants)
-    groups: dict[tuple[Place, BundleView | None], list[WorkloadInView]] = {}
+    places = NamespaceFinder(tenants)
+    groups: dict[tuple[ClusterNamespace, BundleView | None], list[WorkloadInView]] = {}
     for tenant in tenants:
         place = places.of(tenant)
         groups.setdefault((place, None if place.namespace else tenant.view), []).append(tenant)

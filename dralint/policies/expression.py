@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dralint.analysis.counting.demands import (
+    asks_for_devices,
     device_limits,
     every_class,
     grouped_by_whole,
@@ -96,7 +97,7 @@ class PolicyExpression:
     def check(self, view: BundleView) -> Iterator[Problem | Skip]:
         if self._tree is None:
             return
-        askers = [workload for workload in all_workloads(view) if _first_demand(view, workload)]
+        askers = [workload for workload in all_workloads(view) if asks_for_devices(view, workload)]
         covered = [workload for workload in askers if self._policy.applies_to(workload_target(workload))]
         groups = grouped_by_whole(covered) if self._each is _Each.OBJECT else [[workload] for workload in covered]
         for pod_sets in groups:
@@ -117,7 +118,7 @@ class PolicyExpression:
         value = view.project.cache.get(("CEL view", *pod_sets), lambda: workload_value(view, pod_sets, self._facts))
         if self._each in (_Each.OBJECT, _Each.WORKLOAD):
             title = workload.title if len(pod_sets) == 1 else workload.manifest.title
-            yield _Case({"workload": value}, workload, _first_demand(view, workload) or workload.spec.span, title)
+            yield _Case({"workload": value}, workload, _first_demand(view, workload), title)
             return
         for ref, claim in zip(workload.claim_refs, value["claims"], strict=True):
             case = _Case({"workload": value, "claim": claim}, workload, ref.target.head_span, workload.title)
@@ -179,9 +180,9 @@ def _why_unknown(error: CelError | Undecided) -> str | None:
     return None
 
 
-def _first_demand(view: BundleView, workload: Workload) -> Span | None:
-    """Where a workload first asks for a device; None if it asks for none."""
+def _first_demand(view: BundleView, workload: Workload) -> Span:
+    """For a workload that asks for devices."""
     if workload.claim_refs:
         return workload.claim_refs[0].target.head_span
     resources = {asked.limit.resource for asked in device_limits(view, workload)}
-    return next((limit.node.entry_span for _, limit in workload.limits if limit.resource in resources), None)
+    return next(limit.node.entry_span for _, limit in workload.limits if limit.resource in resources)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Protocol
 
-from dralint.analysis.counting.demands import hides_requests
 from dralint.config.settings import Config
 from dralint.doubt import Doubt
+from dralint.model.links import Link
 from dralint.model.view import BundleView
 from dralint.policies.builtin import check_builtin
 from dralint.policies.cel_view import ProjectFacts
@@ -55,8 +55,17 @@ class ActivePolicy:
         for workload in view.workloads(despite=Doubt.ANY):
             for link in view.links_of(workload):
                 target = link.ref.target
-                if target.present and hides_requests(link) and self._policy.applies_to(workload_target(workload)):
+                if target.present and _hides_requests(link) and self._policy.applies_to(workload_target(workload)):
                     yield skip_at(SkipKind.POLICY_CANNOT_SEE, target, name=quote(target.written))
+
+
+def _hides_requests(link: Link) -> bool:
+    """Whether a claim that may exist asks for devices that are not known. What has a finding or a skip is left out."""
+    if link.is_broken:
+        return False
+    if link.claim is None:
+        return True
+    return link.claim.doubt.has_any(Doubt.UNKNOWN_REQUESTS) and not link.claim.doubt.has_any(Doubt.UNKNOWN_SPEC)
 
 
 class Rulebook:

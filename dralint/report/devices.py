@@ -81,11 +81,8 @@ def _device_table(devices: list[Device], usage: DeviceUsage) -> Iterator[str]:
 
 
 def _product(device: Device) -> str:
-    attributes = device.cel_value["attributes"].get(device.pool.driver, {})
-    for name in _PRODUCT_ATTRIBUTES:
-        if name in attributes:
-            return str(attributes[name])
-    return device.pool.driver
+    product = device.first_attribute(_PRODUCT_ATTRIBUTES)
+    return device.pool.driver if product is None else product
 
 
 def _used_fraction(device: Device, usage: DeviceUsage) -> float:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from dralint.analysis.hardware import resolve_option
 from dralint.cel.selector import Program, compile_selector
-from dralint.model.claims import DeviceClass, RequestOption
+from dralint.model.claims import RequestOption
 from dralint.model.hardware import Device
 from dralint.model.node_requirements import NodeRequirements
 from dralint.model.view import BundleView
 from dralint.model.workloads import Workload
 from dralint.scheduler.described import DescribedSnapshot, described_snapshots
-from dralint.scheduler.requests import ResolvedRequest
 from dralint.scheduler.selector_results import programs_of
 from dralint.scheduler.snapshot import ClusterSnapshot, snapshot_of
 
@@ -23,11 +23,13 @@ def devices_of_class(view: BundleView, class_name: str | None) -> list[Device] |
 
 def products_for_request(view: BundleView, workload: Workload, option: RequestOption) -> list[str] | None:
     """The names of the products that could serve it, in order. None if they are not known."""
-    devices = _matching(view, option.class_name, programs_of(option.selectors))
     snapshot = _snapshot_for(view, option.class_name)
-    device_class = _class_in(snapshot, view, option.class_name)
-    if devices and snapshot and device_class and option.capacity:
-        devices = list(filter(ResolvedRequest(snapshot, option, device_class).allocation_of, devices))
+    request = resolve_option(view, snapshot, option) if snapshot else None
+    if request is None:
+        return None
+    devices = request.selector_results.passing
+    if option.capacity:
+        devices = list(filter(request.allocation_of, devices))
     is_guessed = isinstance(snapshot, DescribedSnapshot) and any(snapshot.undescribed_names(option))
     return _products(view, workload, devices, is_guessed=is_guessed)
 
@@ -43,14 +45,12 @@ def _snapshot_for(view: BundleView, class_name: str | None) -> ClusterSnapshot |
     return described[0] if described else snapshot_of(view.cluster)
 
 
-def _class_in(snapshot: ClusterSnapshot | None, view: BundleView, class_name: str | None) -> DeviceClass | None:
-    return (snapshot.described_class if snapshot else None) or view.device_class(class_name)
-
-
 def _matching(view: BundleView, class_name: str | None, selectors: Sequence[Program]) -> list[Device] | None:
     snapshot = _snapshot_for(view, class_name)
-    device_class = _class_in(snapshot, view, class_name)
-    if snapshot is None or device_class is None:
+    if snapshot is None:
+        return None
+    device_class = snapshot.described_class or view.device_class(class_name)
+    if device_class is None:
         return None
     programs = (*programs_of(device_class.selectors), *selectors)
     if any(program.tree is None for program in programs):
@@ -65,7 +65,9 @@ def _products(
     cluster = view.cluster
     if devices is None or (cluster.scales_from_zero and not cluster.hardware):
         return None
-    names = {_product_of(device) for device in _on_selected_nodes(view, workload, devices)}
+    names = {
+        device.first_attribute(_PRODUCT_ATTRIBUTES) or "" for device in _on_selected_nodes(view, workload, devices)
+    }
     # What `hardware` leaves out is unknown, not absent. That includes the labels of nodes.
     may_be_fewer = len(names) > 1 and (is_guessed or _selects_nodes(workload.requirements))
     if cluster.hardware and ("" in names or may_be_fewer):
@@ -86,8 +88,3 @@ def _on_selected_nodes(view: BundleView, workload: Workload, devices: list[Devic
     tolerant = NodeRequirements({**pod.spec, "tolerations": [{"operator": "Exists"}]}, pod.labels, pod.namespace)
     reachable = {device for node in snapshot.allowed_nodes(tolerant) for device in snapshot.hardware.devices_of(node)}
     return [device for device in devices if device in reachable]
-
-
-def _product_of(device: Device) -> str:
-    attributes = device.cel_value["attributes"].get(device.pool.driver, {})
-    return next((str(attributes[name]) for name in _PRODUCT_ATTRIBUTES if name in attributes), "")

@@ -9,7 +9,6 @@ from dralint.analysis.legacy_limits import classes_serving
 from dralint.doubt import Doubt
 from dralint.model.claims import IMPLICIT_RESOURCE_PREFIX, Claim, ClaimKind
 from dralint.model.containers import ExtendedResource
-from dralint.model.links import Link
 from dralint.model.view import BundleView, WorkloadInView
 from dralint.model.workloads import Workload
 from dralint.skips import Skip, SkipKind, skip_at
@@ -117,15 +116,6 @@ def _first_request(view: BundleView, workload: Workload) -> YamlNode | None:
     return next((asked.limit.node for asked in device_limits(view, workload)), None)
 
 
-def hides_requests(link: Link) -> bool:
-    """Whether a claim that may exist asks for devices that are not known. What has a finding or a skip is left out."""
-    if link.is_broken:
-        return False
-    if link.claim is None:
-        return True
-    return link.claim.doubt.has_any(Doubt.UNKNOWN_REQUESTS) and not link.claim.doubt.has_any(Doubt.UNKNOWN_SPEC)
-
-
 def unknown_amounts(view: BundleView, workload: Workload, is_counted: IsCounted) -> Iterator[Skip]:
     """Why one pod's limits may be higher than they are counted."""
     counted = {asked.limit.resource for asked in device_limits(view, workload) if is_counted(asked.class_name)}
@@ -150,7 +140,7 @@ def unknown_pods(view: BundleView, workload: Workload, is_counted: IsCounted) ->
 
 def unknown_claims(view: BundleView, workload: Workload) -> Iterator[Skip]:
     """The claims that are missing, or whose count or class may differ from what is in view."""
-    if workload.pods == 0 and not most_pods(view, workload).most:
+    if not most_pods(view, workload).most:
         return
     for link in view.links_of(workload):
         if link.claim is None or link.claim.doubt.has_any(Doubt.UNKNOWN_SPEC | Doubt.UNKNOWN_VALUE):

@@ -37,7 +37,7 @@ def all_workloads(view: BundleView) -> Sequence[Workload]:
     return view.project.cache.get(("all workloads", view), lambda: [*view.contents.workloads, *_Search(view).run()])
 
 
-class _Place(NamedTuple):
+class _Mapping(NamedTuple):
     """A mapping, and the way to it."""
 
     node: YamlNode
@@ -45,8 +45,8 @@ class _Place(NamedTuple):
     parents: tuple[YamlNode, ...] = ()
     """The mapping that has each of the keys."""
 
-    def below(self, key: str, node: YamlNode) -> "_Place":
-        return _Place(node, (*self.keys, key), (*self.parents, self.node))
+    def below(self, key: str, node: YamlNode) -> "_Mapping":
+        return _Mapping(node, (*self.keys, key), (*self.parents, self.node))
 
     @property
     def is_in_container_resources(self) -> bool:
@@ -114,18 +114,18 @@ class _Search:
                 yield replace(workload, namespace=namespace, release=values.release)
 
     def _search(self, manifest: Manifest, root: YamlNode) -> Iterator[Workload]:
-        places_by_container: dict[Hashable, list[_Place]] = {}
-        for place in _mappings(_Place(root)):
-            if place.keys and self._new_amounts(manifest, place) and not _is_budget(manifest, place):
-                places_by_container.setdefault(place.container, []).append(place)
-        for places in places_by_container.values():
+        by_container: dict[Hashable, list[_Mapping]] = {}
+        for mapping in _mappings(_Mapping(root)):
+            if mapping.keys and self._new_amounts(manifest, mapping) and not _is_budget(manifest, mapping):
+                by_container.setdefault(mapping.container, []).append(mapping)
+        for mappings in by_container.values():
             amounts: dict[str, YamlNode] = {}
-            for place in sorted(places, key=lambda place: "limit" in place.keys[-1].lower()):  # A limit wins.
-                amounts |= self._new_amounts(manifest, place)
-            yield _workload(manifest, places[0], amounts)
+            for mapping in sorted(mappings, key=lambda mapping: "limit" in mapping.keys[-1].lower()):  # A limit wins.
+                amounts |= self._new_amounts(manifest, mapping)
+            yield _workload(manifest, mappings[0], amounts)
 
-    def _new_amounts(self, manifest: Manifest, place: _Place) -> dict[str, YamlNode]:
-        amounts = _amounts(place, self._drivers, _OWN_WORDS.get(manifest.kind, {}))
+    def _new_amounts(self, manifest: Manifest, mapping: _Mapping) -> dict[str, YamlNode]:
+        amounts = _amounts(mapping, self._drivers, _OWN_WORDS.get(manifest.kind, {}))
         return {name: node for name, node in amounts.items() if node.entry_span.identity not in self._seen}
 
 
@@ -135,28 +135,28 @@ def _files_with_values(project: ProjectModel) -> set[str]:
     return {document.source.path for values in all_values for document in values.embedded_in}
 
 
-def _mappings(start: _Place) -> Iterator[_Place]:
+def _mappings(start: _Mapping) -> Iterator[_Mapping]:
     """All mappings that are not switched off, with those in YAML that is written inside a string."""
     pending = [start]
     while pending:
-        place = pending.pop()
-        node = place.node
+        mapping = pending.pop()
+        node = mapping.node
         if node.is_map and node.get("enabled").value is not False:
-            yield place
-            pending += [place.below(key, child) for key, child in reversed(node.fields.items())]
+            yield mapping
+            pending += [mapping.below(key, child) for key, child in reversed(node.fields.items())]
         elif node.is_list:
-            pending += [place._replace(node=item) for item in reversed(node.items)]
+            pending += [mapping._replace(node=item) for item in reversed(node.items)]
         elif "/" in node.written and ("limits" in node.written or "requests" in node.written):
             roots = [root for root in parse_inline(node) or [] if root.is_map or root.is_list]
-            pending += [place._replace(node=root) for root in roots]
+            pending += [mapping._replace(node=root) for root in roots]
 
 
-def _amounts(place: _Place, drivers: Drivers, own_words: dict[str, str]) -> dict[str, YamlNode]:
+def _amounts(mapping: _Mapping, drivers: Drivers, own_words: dict[str, str]) -> dict[str, YamlNode]:
     """What a mapping asks for, by legacy name. Spark's operator has the name and the amount as two values."""
-    node = place.node
+    node = mapping.node
     if node.get("quantity").present:
         fields = {node.get("name").written: node.get("quantity")}
-    elif _KEY_OF_AMOUNTS.search(place.keys[-1]):
+    elif _KEY_OF_AMOUNTS.search(mapping.keys[-1]):
         fields = {own_words.get(key, key): amount for key, amount in node.fields.items()}
     else:
         return {}
@@ -167,24 +167,24 @@ def _may_be_positive(amount: YamlNode) -> bool:
     return amount.is_unknown or (quantity.from_value(amount.value) or 0) > 0
 
 
-def _is_budget(manifest: Manifest, place: _Place) -> bool:
+def _is_budget(manifest: Manifest, mapping: _Mapping) -> bool:
     if manifest.group == _GROUP_OF_CONSTRAINTS:
         return True
-    if place.is_in_container_resources:
-        return any(map(_KEY_OF_QUOTAS.fullmatch, place.keys))
-    return any(_BOUND_FOR_MANY_PODS.search(word) for word in (manifest.kind, *place.keys))
+    if mapping.is_in_container_resources:
+        return any(map(_KEY_OF_QUOTAS.fullmatch, mapping.keys))
+    return any(_BOUND_FOR_MANY_PODS.search(word) for word in (manifest.kind, *mapping.keys))
 
 
-def _workload(manifest: Manifest, place: _Place, amounts: dict[str, YamlNode]) -> Workload:
-    container = place.node.with_value({}).with_path(("resources", "limits"), place.node.with_value(amounts))
+def _workload(manifest: Manifest, mapping: _Mapping, amounts: dict[str, YamlNode]) -> Workload:
+    container = mapping.node.with_value({}).with_path(("resources", "limits"), mapping.node.with_value(amounts))
     return Workload(
         manifest=manifest,
         namespace=manifest.namespace,
-        spec=place.node,
+        spec=mapping.node,
         layout=PodLayout.LIMITS_ONLY,
         claim_refs=[],
         containers=[read_container(container)],
         doubt=manifest.doubt | Doubt.UNKNOWN_CONTAINERS | Doubt.UNKNOWN_PLACEMENT,
-        pods=0 if has_no_replicas(place.settings) else None,
-        max_pods=most_replicas_in(place.settings),
+        pods=0 if has_no_replicas(mapping.settings) else None,
+        max_pods=most_replicas_in(mapping.settings),
     )

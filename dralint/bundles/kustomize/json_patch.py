@@ -2,6 +2,7 @@
 
 from enum import Enum
 
+from dralint.kube.json_pointer import steps_of
 from dralint.source.nodes import ABSENT, YamlNode
 from dralint.words import quote, suggest
 
@@ -79,12 +80,11 @@ def _take(root: YamlNode, operation: YamlNode, *, removes: bool) -> tuple[YamlNo
 
 
 def _split_pointer(operation: YamlNode, field: str) -> list[str]:
-    """The steps of a JSON pointer such as `/spec/containers/0`. Kustomize ignores what is before the first slash."""
+    """The steps of a JSON pointer such as `/spec/containers/0`."""
     pointer = operation.get(field)
     if pointer.value != "" and "/" not in pointer.written:
         raise PatchError(f"its {field} is not a JSON pointer", f"write a {field} such as /spec/replicas")
-    _, *steps = pointer.written.split("/")
-    return [step.replace("~1", "/").replace("~0", "~") for step in steps]
+    return steps_of(pointer.written)
 
 
 def _read_or_null(node: YamlNode, steps: list[str]) -> YamlNode:

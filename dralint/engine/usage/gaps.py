@@ -9,7 +9,7 @@ from dralint.engine.outside_text import has_outside_input
 from dralint.engine.project import Project
 from dralint.engine.scope import Scope
 from dralint.engine.skip_list import SkipList
-from dralint.engine.usage.tally import is_counted
+from dralint.engine.usage.counts import is_counted
 from dralint.model.project import ProjectModel
 from dralint.model.view import WorkloadInView
 from dralint.skips import Skip, SkipKind, skip_file
@@ -25,7 +25,7 @@ def gaps_of(project: Project, model: ProjectModel, scope: Scope, tenants: Sequen
         if is_counted(project, view):
             for skip in (*view.bundle.skips, *mistakes_in(project, view.bundle)):
                 skip_list.add(skip, view)
-        elif project.boundary.unquoted and has_outside_input(view.bundle, project.boundary):
+        elif has_outside_input(view.bundle, project.boundary):
             skip_list.add(skip_file(SkipKind.OUTSIDE_NOT_COUNTED, project.config.files[0]), view)
     skips = skip_list.finish()
     for tenant in tenants:

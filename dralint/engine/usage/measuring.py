@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from dralint.analysis.counting.demands import asks_for_devices
-from dralint.analysis.counting.places import Place, Places
+from dralint.analysis.counting.namespaces import ClusterNamespace, NamespaceFinder
 from dralint.doubt import Doubt
 from dralint.engine.project import Project
 from dralint.engine.run import LintJob
 from dralint.engine.scope import Scope
 from dralint.engine.usage.bounds import hardware_for, quota_for
+from dralint.engine.usage.counts import Count, counts_of, workloads_in
 from dralint.engine.usage.gaps import gaps_of, mistakes_in
 from dralint.engine.usage.results import NOTHING, Change, Resource, Row, Usage
-from dralint.engine.usage.tally import Count, counts_of, workloads_in
 from dralint.model.claims import MAX_DEVICES_PER_CLAIM
 from dralint.model.view import BundleView, WorkloadInView
 from dralint.skips import Skip
@@ -95,7 +95,7 @@ class _Table:
     """The rows so far."""
 
     def __init__(self, all_tenants: Iterable[WorkloadInView]) -> None:
-        self._places = Places(tenant for tenant in all_tenants if asks_for_devices(*tenant))
+        self._places = NamespaceFinder(tenant for tenant in all_tenants if asks_for_devices(*tenant))
         self._rows: dict[_RowKey, Row] = {}
         self.left_out: set[str] = set()
 
@@ -103,13 +103,13 @@ class _Table:
         for place, tenants in self._places.group(reading.tenants).items():
             for resource, count in counts_of(tenants):
                 row = self._row(place, resource, count)
-                for asker, amount in count.askers.items():
+                for requester, amount in count.requesters.items():
                     change = Change(before=amount) if reading.is_earlier else Change(now=amount)
-                    row.askers.setdefault(asker, Change()).add(change)
+                    row.requesters.setdefault(requester, Change()).add(change)
                 if not reading.is_earlier:
                     self.left_out |= count.left_out
 
-    def _row(self, place: Place, resource: Resource, count: Count) -> Row:
+    def _row(self, place: ClusterNamespace, resource: Resource, count: Count) -> Row:
         cluster, namespace = place
         key = _RowKey(cluster or "", namespace or "", resource.class_name, resource.is_legacy, resource.name)
         if key not in self._rows:
@@ -122,14 +122,18 @@ class _Table:
         """Without those that certainly ask for nothing, as a runtime or a workload with no replicas does."""
         rows = [self._rows[key] for key in sorted(self._rows)]
         for row in rows:
-            _join_moved_askers(row)
+            _join_moved_requesters(row)
         return [row for row in rows if (row.amount.now, row.amount.before) != (NOTHING, NOTHING)]
 
 
-def _join_moved_askers(row: Row) -> None:
+def _join_moved_requesters(row: Row) -> None:
     """An object that is gone from one file and new in another is the same object."""
-    new = {(asker.kind, asker.name): change for asker, change in row.askers.items() if change.before == NOTHING}
-    for asker, change in list(row.askers.items()):
-        moved = new.get((asker.kind, asker.name))
-        if asker.name and moved and moved is not change and change.now == NOTHING:
-            moved.add(row.askers.pop(asker))
+    new = {
+        (requester.kind, requester.name): change
+        for requester, change in row.requesters.items()
+        if change.before == NOTHING
+    }
+    for requester, change in list(row.requesters.items()):
+        moved = new.get((requester.kind, requester.name))
+        if requester.name and moved and moved is not change and change.now == NOTHING:
+            moved.add(row.requesters.pop(requester))

@@ -36,7 +36,7 @@ class Change:
         self.before = self.before.plus(other.before)
 
 
-class Asker(NamedTuple):
+class Requester(NamedTuple):
     """An object that asks for devices. A values file has no kind and no name."""
 
     kind: str
@@ -60,7 +60,7 @@ class Row:
     cluster: str | None
     namespace: str | None
     resource: Resource
-    askers: dict[Asker, Change] = field(default_factory=dict)
+    requesters: dict[Requester, Change] = field(default_factory=dict)
     quota: int | None = None
     hardware: int | None = None
     """The cluster's devices of the resource's class."""
@@ -68,7 +68,7 @@ class Row:
     @property
     def amount(self) -> Change:
         total = Change()
-        for change in self.askers.values():
+        for change in self.requesters.values():
             total.add(change)
         return total
 

@@ -108,8 +108,8 @@ class CandidateFinder:
 
     def _parts_of(self, view: BundleView, workload: Workload, limits: list[LegacyLimit]) -> FoundParts:
         files = self._project.files
-        for said in remarks_that_hold(facts_about(workload.manifest).refusals, workload, limits):
-            raise Declined(ReasonKind.FACT_OF_OPERATOR, message=said.message)
+        for remark in remarks_that_hold(facts_about(workload.manifest).refusals, workload, limits):
+            raise Declined(ReasonKind.FACT_OF_OPERATOR, message=remark.message)
         if any(origin_of(legacy.limit.node.span).is_rendered for legacy in limits):
             return FoundParts(parts_of_rendered_pod(files, view, workload, limits, self._probe.routes_for), [])
         if workload.release:

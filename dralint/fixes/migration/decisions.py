@@ -47,8 +47,8 @@ def _about_nodes(workload: Workload) -> Iterator[tuple[Span, Reason]]:
 def _about_operator(build: Build) -> Iterator[tuple[Span, Reason]]:
     workload = build.workload
     first_limit = build.limits[0].limit.node.entry_span
-    for said in remarks_that_hold(facts_about(workload.manifest).decisions, workload, build.limits):
-        yield said.node.entry_span, because(ReasonKind.FACT_OF_OPERATOR, message=said.message)
+    for remark in remarks_that_hold(facts_about(workload.manifest).decisions, workload, build.limits):
+        yield remark.node.entry_span, because(ReasonKind.FACT_OF_OPERATOR, message=remark.message)
     if workload.gap and workload.pods != 0:
         yield first_limit, because(ReasonKind.BASE_NOT_IN_VIEW)
     if any(part.manifest is workload.manifest and is_cluster_wide(part, build.view) for part in build.parts):

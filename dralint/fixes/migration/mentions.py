@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.workspace import Batch
+from dralint.kube.json_pointer import steps_of
 from dralint.model.drivers import Drivers
 from dralint.source.nodes import ABSENT, YamlNode
 from dralint.source.origin import AppliedPatch
@@ -35,8 +36,7 @@ def text_of(patch: AppliedPatch, batch: Batch) -> YamlNode:
 
 
 def pointer_steps(operation: YamlNode) -> list[str]:
-    _, *steps = operation.get("path").written.split("/")
-    return [step.replace("~1", "/").replace("~0", "~") for step in steps]
+    return steps_of(operation.get("path").written)
 
 
 def mentions_in(patch: AppliedPatch, batch: Batch, drivers: Drivers) -> list[Mention]:

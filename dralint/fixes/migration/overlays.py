@@ -11,9 +11,10 @@ from dralint.fixes.migration.mentions import Mention, mentions_in, text_of
 from dralint.fixes.migration.new_claims import LegacyLimit, NamedClaim, claims_for, legacy_limits
 from dralint.fixes.migration.parts import Part
 from dralint.fixes.reasons import Declined, ReasonKind
-from dralint.fixes.routes import json_pointer, node_at, route_to
+from dralint.fixes.routes import node_at, route_to
 from dralint.fixes.style import style_of
 from dralint.fixes.workspace import Batch
+from dralint.kube.json_pointer import json_pointer
 from dralint.model.claims import ClaimKind
 from dralint.model.project import ProjectModel
 from dralint.source.manifest import DRA_GROUP, Manifest

@@ -15,9 +15,9 @@ from dralint.fixes.migration.notices import Notice, notice_at
 from dralint.fixes.migration.parts import Build, patch_with
 from dralint.fixes.migration.quota_search import QUOTA, OuterQuotas, quotas_over
 from dralint.fixes.reasons import Declined, Reason, ReasonKind, because
-from dralint.fixes.routes import json_pointer
 from dralint.fixes.workspace import Batch
 from dralint.kube import quantity
+from dralint.kube.json_pointer import json_pointer
 from dralint.model.inventory import as_manifest
 from dralint.model.project import ProjectModel
 from dralint.model.queue_labels import waits_for_its_turn
@@ -28,15 +28,15 @@ from dralint.source.text import SpanId
 from dralint.words import join_words
 
 
-class _Need(NamedTuple):
+class _QuotaAndClass(NamedTuple):
     """One written quota, and a class to which converted pods in its namespace go."""
 
     quota: SpanId
     class_name: str
 
 
-class _Demand(NamedTuple):
-    """Who has that need."""
+class _QuotaUse(NamedTuple):
+    """One build of that quota, and what is converted in its namespace."""
 
     quota: Manifest
     view: BundleView
@@ -58,37 +58,39 @@ class QuotaKeeper:
             self._builds_of_quota.setdefault(_place_of(quota), []).append(quota)
 
     def keep_for(self, builds: list[Build]) -> None:
-        demands: dict[_Need, _Demand] = {}
+        uses: dict[_QuotaAndClass, _QuotaUse] = {}
         totals: Counter[tuple[Manifest, str]] = Counter()
         for build in builds:
             self._note_quotas_out_of_reach(build)
             for quota in quotas_over(build.view, build.workload):
                 self._note_claim_count(quota)
                 for legacy in build.limits:
-                    need = _Need(_place_of(quota), legacy.replacement.class_name or "")
-                    demands.setdefault(need, _Demand(quota, build.view, set())).resources.add(legacy.limit.resource)
+                    subject = _QuotaAndClass(_place_of(quota), legacy.replacement.class_name or "")
+                    uses.setdefault(subject, _QuotaUse(quota, build.view, set())).resources.add(legacy.limit.resource)
                     totals[quota, REQUESTS_PREFIX + legacy.limit.resource] += _lasting_devices(build, legacy, quota)
-        for need, demand in demands.items():
-            self._keep(need, demand)
+        for subject, use in uses.items():
+            self._keep(subject, use)
         for (quota, key), total in totals.items():
             allowed = quantity.from_value(_hard(quota).get(key).value)
             if allowed is not None and total > allowed and not has_scope(quota):
                 self._note(quota, key, because(ReasonKind.QUOTA_WAS_FULL, total=str(total), old=key))
 
-    def _keep(self, need: _Need, demand: _Demand) -> None:
-        builds = self._builds_of_quota[need.quota]
-        old_keys = list(dict.fromkeys(key for quota in builds for key in self._keys_for_class(quota, need.class_name)))
-        converted_keys = {REQUESTS_PREFIX + resource for resource in demand.resources}
+    def _keep(self, subject: _QuotaAndClass, use: _QuotaUse) -> None:
+        builds = self._builds_of_quota[subject.quota]
+        old_keys = list(
+            dict.fromkeys(key for quota in builds for key in self._keys_for_class(quota, subject.class_name))
+        )
+        converted_keys = {REQUESTS_PREFIX + resource for resource in use.resources}
         held_keys = [key for key in old_keys if key in converted_keys]
         if not held_keys:
             return
-        new_key = need.class_name + DEVICES_SUFFIX
-        holding = [quota for quota in (demand.quota, *builds) if held_keys[0] in _hard(quota).fields]
+        new_key = subject.class_name + DEVICES_SUFFIX
+        holding = [quota for quota in (use.quota, *builds) if held_keys[0] in _hard(quota).fields]
         quota = next((quota for quota in holding if new_key not in _hard(quota).fields), holding[0])
         kind = self._obstacle(quota, held_keys[0], new_key, is_all_held=len(held_keys) == len(converted_keys))
         if kind is None:
             kind = self._add_key(builds, old_keys, new_key)
-        if kind is ReasonKind.QUOTA_HAS_TWO_KEYS and _has_claims_of(need.class_name, quota.namespace, demand.view):
+        if kind is ReasonKind.QUOTA_HAS_TWO_KEYS and _has_claims_of(subject.class_name, quota.namespace, use.view):
             kind = ReasonKind.QUOTA_COUNTS_MORE
         self._note(quota, held_keys[0], because(kind, old=join_words(old_keys), new=new_key))
         self._note_other_values(holding, old_keys, held_keys[0], new_key)
@@ -210,7 +212,7 @@ class QuotaKeeper:
                 self._note(quota, old_keys[0], because(ReasonKind.QUOTA_WITHOUT_POD, old=old_keys[0], new=new_key))
             else:
                 resources = {key.removeprefix(REQUESTS_PREFIX) for key in old_keys}
-                self._keep(_Need(_place_of(quota), class_name), _Demand(quota, view, resources))
+                self._keep(_QuotaAndClass(_place_of(quota), class_name), _QuotaUse(quota, view, resources))
 
     def _note(self, quota: Manifest, key: str, reason: Reason) -> None:
         self.notices.append(notice_at(_hard(quota).get(key).entry_span, reason, subject=quota.title))

@@ -10,14 +10,14 @@ from dralint.model.workloads import Workload
 from dralint.source.nodes import YamlNode, wrap
 
 
-class Said(NamedTuple):
+class RemarkAtNode(NamedTuple):
     """A remark that holds, and the value that it is about."""
 
     message: str
     node: YamlNode
 
 
-def remarks_that_hold(remarks: list[Remark], workload: Workload, limits: list[LegacyLimit]) -> Iterator[Said]:
+def remarks_that_hold(remarks: list[Remark], workload: Workload, limits: list[LegacyLimit]) -> Iterator[RemarkAtNode]:
     if not limits:
         return
     first_limit = limits[0].limit
@@ -28,4 +28,4 @@ def remarks_that_hold(remarks: list[Remark], workload: Workload, limits: list[Le
         for entry in variables.each("item", remark.each):
             if entry.holds(remark.when):
                 node, *_ = entry.select_all(remark.places) or [first_limit.node]
-                yield Said(remark.message.replace("$count", str(count)), node)
+                yield RemarkAtNode(remark.message.replace("$count", str(count)), node)

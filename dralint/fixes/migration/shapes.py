@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dralint.edits import Route
 from dralint.fixes.migration.facts import PodFacts
 from dralint.fixes.routes import node_at
-from dralint.model.containers import Container, ExtendedResource, read_container
+from dralint.model.containers import Container, ExtendedResource, containers_of_pod_spec, read_container
 from dralint.model.operators.variables import Variables
 from dralint.source.nodes import ABSENT, YamlNode
 
@@ -27,12 +27,7 @@ class Shape(NamedTuple):
     names_claims: bool = True
 
 
-def _containers_of_pod_spec(spec: YamlNode) -> list[Container]:
-    containers = [read_container(node, is_init=True) for node in spec.get("initContainers").items]
-    return containers + [read_container(node) for node in spec.get("containers").items]
-
-
-POD_SPEC = Shape(_containers_of_pod_spec, ("resourceClaims",), ("tolerations",))
+POD_SPEC = Shape(containers_of_pod_spec, ("resourceClaims",), ("tolerations",))
 
 
 def controller_shape(controller: Route) -> Shape:

@@ -81,13 +81,13 @@ def _stray_limits(model: ProjectModel) -> Iterator[tuple[YamlNode, Reason]]:
             if workload.layout is not PodLayout.LIMITS_ONLY:
                 continue
             limits = legacy_limits(model.drivers, workload.containers)
-            said = next(remarks_that_hold(facts_about(workload.manifest).refusals, workload, limits), None)
+            remark = next(remarks_that_hold(facts_about(workload.manifest).refusals, workload, limits), None)
             for legacy in limits:
                 reason = because(ReasonKind.NOT_IN_POD_SPEC, resource=legacy.limit.resource)
                 if workload.release:
                     reason = because(ReasonKind.CHART_NOT_RENDERED)
-                if said:
-                    reason = because(ReasonKind.FACT_OF_OPERATOR, message=said.message)
+                if remark:
+                    reason = because(ReasonKind.FACT_OF_OPERATOR, message=remark.message)
                 yield legacy.limit.node, reason
 
 

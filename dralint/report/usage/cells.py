@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from dralint.engine.usage.results import Amount, Asker, Change, Row, Total, Usage
+from dralint.engine.usage.results import Amount, Change, Requester, Row, Total, Usage
 from dralint.report.columns import bar
 from dralint.words import count, join_words
 
 ARROW = "→"
 _NOT_SET = "(not set)"
-_MOST_ASKERS = 3
+_MOST_REQUESTERS = 3
 
 Table = list[list[str]]
 """The first row holds the headings."""
@@ -19,7 +19,7 @@ def tables(usage: Usage, *, verbose: bool) -> list[Table]:
     rows = usage.rows
     totals = usage.totals
     if usage.since:
-        rows = [row for row in rows if any(change.growth for change in row.askers.values())]
+        rows = [row for row in rows if any(change.growth for change in row.requesters.values())]
         changed = {(row.cluster, row.resource.class_name) for row in rows}
         totals = [total for total in totals if (total.cluster, total.class_name) in changed]
     if not rows:
@@ -37,7 +37,7 @@ def headline(usage: Usage) -> str:
     """What a run without a table says, and what a change comes to."""
     if not usage.since:
         return "No manifest asks for a device." if not usage.skips else "No device could be counted."
-    growths = [change.growth for row in usage.rows for change in row.askers.values()]
+    growths = [change.growth for row in usage.rows for change in row.requesters.values()]
     added = sum(growth for growth in growths if growth > 0)
     freed = -sum(growth for growth in growths if growth < 0)
     if added == freed:
@@ -66,7 +66,7 @@ class _Wording:
         bound = _bound(devices, row.quota, "in the quota") or _bound(devices, row.hardware, "in the cluster")
         cluster = row.cluster or self._other_cluster
         namespace = row.namespace or _NOT_SET
-        return [cluster, namespace, row.resource.name, *self._amount(row.amount), bound, self._askers(row)]
+        return [cluster, namespace, row.resource.name, *self._amount(row.amount), bound, self._requesters(row)]
 
     def total(self, total: Total) -> list[str]:
         bound = _bound(total.amount.now.devices, total.hardware, "in the cluster")
@@ -82,25 +82,27 @@ class _Wording:
             f"{change.growth:+}" if change.growth else "0",
         ]
 
-    def _askers(self, row: Row) -> str:
+    def _requesters(self, row: Row) -> str:
         """The largest first."""
         if self._compares:
-            numbers = {asker: change.growth for asker, change in row.askers.items() if change.growth}
+            numbers = {requester: change.growth for requester, change in row.requesters.items() if change.growth}
         else:
-            numbers = {asker: change.now.devices for asker, change in row.askers.items() if change.now.devices}
+            numbers = {
+                requester: change.now.devices for requester, change in row.requesters.items() if change.now.devices
+            }
         sign = "+" if self._compares else ""
-        askers = sorted(numbers, key=lambda asker: -abs(numbers[asker]))
-        namesakes = Counter(map(asker_title, askers))
+        requesters = sorted(numbers, key=lambda requester: -abs(numbers[requester]))
+        namesakes = Counter(map(requester_title, requesters))
         words = []
-        for asker in askers:
-            title = asker_title(asker)
-            file = f" in {asker.path}" if namesakes[title] > 1 else ""
-            words.append(f"{title}{file} ({numbers[asker]:{sign}})")
-        return join_words(words, most=len(words) if self._verbose else _MOST_ASKERS)
+        for requester in requesters:
+            title = requester_title(requester)
+            file = f" in {requester.path}" if namesakes[title] > 1 else ""
+            words.append(f"{title}{file} ({numbers[requester]:{sign}})")
+        return join_words(words, most=len(words) if self._verbose else _MOST_REQUESTERS)
 
 
-def asker_title(asker: Asker) -> str:
-    return f"{asker.kind} {asker.name}".strip() or asker.path
+def requester_title(requester: Requester) -> str:
+    return f"{requester.kind} {requester.name}".strip() or requester.path
 
 
 def _number(amount: Amount) -> str:

@@ -7,7 +7,7 @@ from dralint.engine.usage.results import Change, Row, Usage
 from dralint.kube.json_data import Json
 from dralint.lazy_regex import lazy_regex
 from dralint.report.json import to_json_text
-from dralint.report.usage.cells import asker_title
+from dralint.report.usage.cells import requester_title
 from dralint.skips import merge_skips
 from dralint.words import printable
 
@@ -36,7 +36,7 @@ def render_csv(usage: Usage) -> str:
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(columns)
     for row in usage.rows:
-        fields = {**_row(row, usage), "workloads": ", ".join(map(asker_title, row.askers))}
+        fields = {**_row(row, usage), "workloads": ", ".join(map(requester_title, row.requesters))}
         writer.writerow([_cell(fields[name]) for name in columns])
     return output.getvalue()
 
@@ -51,7 +51,9 @@ def _row(row: Row, usage: Usage) -> Json:
         "class": row.resource.class_name,
         "quota": row.quota,
         "hardware": row.hardware,
-        "workloads": [{**asker._asdict(), **_amount(change, usage)} for asker, change in row.askers.items()],
+        "workloads": [
+            {**requester._asdict(), **_amount(change, usage)} for requester, change in row.requesters.items()
+        ],
     }
 
 

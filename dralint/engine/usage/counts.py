@@ -13,12 +13,12 @@ from dralint.analysis.counting.demands import (
     demands_of,
     every_class,
 )
-from dralint.analysis.counting.places import select_largest
+from dralint.analysis.counting.namespaces import select_largest
 from dralint.analysis.counting.stray_limits import all_workloads
 from dralint.engine.outside_text import has_outside_input
 from dralint.engine.project import Project
 from dralint.engine.scope import Scope
-from dralint.engine.usage.results import NOTHING, Amount, Asker, Resource
+from dralint.engine.usage.results import NOTHING, Amount, Requester, Resource
 from dralint.model.view import BundleView, WorkloadInView
 from dralint.model.workloads import Workload
 from dralint.source.origin import as_written
@@ -28,7 +28,7 @@ from dralint.words import shown_path
 class Count(NamedTuple):
     """The devices of one resource that one project asks for in one place."""
 
-    askers: dict[Asker, Amount]
+    requesters: dict[Requester, Amount]
     view: BundleView
     """One of the bundles, from which quotas and hardware are looked up."""
     left_out: set[str]
@@ -56,7 +56,7 @@ def is_counted(project: Project, view: BundleView) -> bool:
         return False
     if not project.options.covers_cluster(bundle.cluster_name):
         return False
-    return not (project.boundary.unquoted and has_outside_input(bundle, project.boundary))
+    return not has_outside_input(bundle, project.boundary)
 
 
 def counts_of(tenants: Sequence[WorkloadInView]) -> Iterator[tuple[Resource, Count]]:
@@ -65,8 +65,8 @@ def counts_of(tenants: Sequence[WorkloadInView]) -> Iterator[tuple[Resource, Cou
     for tenant in tenants:
         for class_name in dict.fromkeys(resource.class_name for resource in _resources_of(tenant)):
             by_class.setdefault(class_name, []).append(tenant)
-    for class_name, askers in by_class.items():
-        yield from _counts_of_class(class_name, askers)
+    for class_name, requesters in by_class.items():
+        yield from _counts_of_class(class_name, requesters)
 
 
 def _counts_of_class(class_name: str, tenants: list[WorkloadInView]) -> Iterator[tuple[Resource, Count]]:
@@ -81,8 +81,8 @@ def _counts_of_class(class_name: str, tenants: list[WorkloadInView]) -> Iterator
     for tenant in counted:
         for resource in resources[tenant]:
             by_resource.setdefault(resource, []).append(tenant)
-    for resource, askers in by_resource.items():
-        yield resource, Count(_amounts(resource, askers), askers[0].view, labels)
+    for resource, requesters in by_resource.items():
+        yield resource, Count(_amounts(resource, requesters), requesters[0].view, labels)
 
 
 def _resources_of(tenant: WorkloadInView) -> list[Resource]:
@@ -102,13 +102,13 @@ def _devices_of(resources: list[Resource], tenant: WorkloadInView) -> int:
     return sum(_devices_by_workload(resource, [tenant]).total() for resource in resources)
 
 
-def _amounts(resource: Resource, tenants: list[WorkloadInView]) -> dict[Asker, Amount]:
+def _amounts(resource: Resource, tenants: list[WorkloadInView]) -> dict[Requester, Amount]:
     devices = _devices_by_workload(resource, tenants)
-    amounts: dict[Asker, Amount] = {}
+    amounts: dict[Requester, Amount] = {}
     for view, workload in tenants:
         amount = Amount(devices[workload], is_complete=not all_unknowns(view, workload))
-        asker = _asker(workload)
-        amounts[asker] = amount.plus(amounts.get(asker, NOTHING))
+        requester = _requester(workload)
+        amounts[requester] = amount.plus(amounts.get(requester, NOTHING))
     return amounts
 
 
@@ -131,10 +131,10 @@ def _is_of_same_sort(demand: Demand, resource: Resource) -> bool:
     return not resource.is_legacy
 
 
-def _asker(workload: Workload) -> Asker:
+def _requester(workload: Workload) -> Requester:
     manifest = workload.manifest
     name = manifest.name or manifest.node.at("metadata", "generateName").written
-    return Asker(manifest.kind, name, shown_path(_path_of(workload)))
+    return Requester(manifest.kind, name, shown_path(_path_of(workload)))
 
 
 def _path_of(workload: Workload) -> str:

@@ -12,14 +12,14 @@ from dralint.source.text import SpanId
 from dralint.words import shown_path
 
 
-class Place(NamedTuple):
+class ClusterNamespace(NamedTuple):
     """Where pods run. None stands for what has no name."""
 
     cluster: str | None
     namespace: str | None
 
 
-class Places:
+class NamespaceFinder:
     """Tells clusters apart by their names in the configuration, or else by their destinations if there are several."""
 
     def __init__(self, tenants: Iterable[WorkloadInView]) -> None:
@@ -29,13 +29,13 @@ class Places:
         by_tool = Counter(item.kind is DestinationKind.FLUX_FOLDER for item in destinations if item)
         self._has_several_destinations = any(number > 1 for number in by_tool.values())
 
-    def of(self, tenant: WorkloadInView) -> Place:
+    def of(self, tenant: WorkloadInView) -> ClusterNamespace:
         destination = _destination_of(tenant) if self._has_several_destinations else None
         cluster = tenant.view.cluster.name or (_label(destination) if destination else None)
-        return Place(cluster, tenant.workload.charged_namespace)
+        return ClusterNamespace(cluster, tenant.workload.charged_namespace)
 
-    def group(self, tenants: Iterable[WorkloadInView]) -> dict[Place, list[WorkloadInView]]:
-        groups: dict[Place, list[WorkloadInView]] = {}
+    def group(self, tenants: Iterable[WorkloadInView]) -> dict[ClusterNamespace, list[WorkloadInView]]:
+        groups: dict[ClusterNamespace, list[WorkloadInView]] = {}
         for tenant in tenants:
             groups.setdefault(self.of(tenant), []).append(tenant)
         return groups
