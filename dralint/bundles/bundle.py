@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from dralint.bundles.destination import Destination
@@ -15,6 +14,7 @@ from dralint.bundles.ordering import Ordering
 from dralint.bundles.tool import DeployTool
 from dralint.doubt import Doubt
 from dralint.problems import Problem
+from dralint.records import record
 from dralint.skips import Skip
 from dralint.source.document import Document
 from dralint.source.manifest import Manifest
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from dralint.bundles.helm.installed import InstalledChart
 
 
-@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+@record(slots=True, kw_only=True)
 class Bundle:
     """The result of one build, such as a loose file, an overlay or a rendered chart. A `BundleBuilder` makes it."""
 

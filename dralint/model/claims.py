@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from dralint.cel.selector import Program
 from dralint.doubt import Doubt
 from dralint.enums import TextEnum
 from dralint.kube import quantity
+from dralint.records import record
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
 from dralint.words import quote
@@ -50,7 +51,7 @@ class OpaqueConfig(NamedTuple):
     """The names of the requests that it applies to. Empty means all."""
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@record(slots=True)
 class RequestOption:
     """One way to satisfy a request: its `exactly`, or an item of its `firstAvailable`."""
 
@@ -131,7 +132,7 @@ class Constraint(NamedTuple):
         return option.is_among(self.requests)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@record(kw_only=True)
 class Claim:
     """A ResourceClaim or a ResourceClaimTemplate."""
 
@@ -193,7 +194,7 @@ class Claim:
         return replace(self, constraints=constraints)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@record(kw_only=True)
 class DeviceClass:
     """A DeviceClass, from a file or from the inventory."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from dralint.kube.json_data import as_dict
 from dralint.model.claims import Claim, ClaimKind
 from dralint.model.containers import Container, ContainerClaim, ExtendedResource
 from dralint.model.node_requirements import NodeRequirements
+from dralint.records import record
 from dralint.skips import Skip
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode
@@ -95,7 +96,7 @@ class WorkloadId(NamedTuple):
     part: str
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@record(kw_only=True)
 class Workload:
     """One pod spec, and how many pods are made from it. An object such as a RayCluster has several."""
 

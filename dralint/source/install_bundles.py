@@ -76,6 +76,6 @@ def _set_unknown_spec(document: Document, spec: CrdSpec) -> bool:
     node = crd.get("spec")
     if node.end != spec.start or crd.get("kind").value != "CustomResourceDefinition":
         return False
-    node.value = UNKNOWN
+    node.replace_value(UNKNOWN)
     crd.end = node.end = spec.end
     return True

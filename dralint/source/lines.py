@@ -13,7 +13,8 @@ from typing import Any
 
 from dralint import limits
 from dralint.lazy_regex import lazy_regex
-from dralint.source.nodes import YamlNode
+from dralint.source.nodes import NO_FIELDS, NO_ITEMS, YamlNode
+from dralint.source.placeholders import has_placeholder
 from dralint.source.scalars import as_string, scalar_value
 from dralint.source.text import Source
 
@@ -35,15 +36,15 @@ _LINE = lazy_regex(
     re.ASCII | re.VERBOSE,
 )
 _EMPTY_COLLECTIONS = {"{}": dict, "[]": list}
-_allocate = object.__new__
-"""Makes an object with no attributes yet. To set them by hand takes half as long as to call the class."""
+_allocate: Any = object.__new__
+"""Makes an object with no attributes yet. To set them by hand takes a third as long as to call the class."""
 
 
 class _NotPlainError(Exception):
     """The text needs the full parser."""
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class _Line:
     """One line, such as `  - name: gpu`. Offsets count from the start of the line. Equal lines share one object."""
 
@@ -56,6 +57,7 @@ class _Line:
     """For `{}` and `[]` this is the type, `dict` or `list`, since lines are cached and each node needs its own."""
     value_start: int = 0
     value_end: int = 0
+    is_known_string: bool = False
 
 
 # Their indent is less than that of any real line, so a separator and the end close every open collection.
@@ -79,82 +81,96 @@ class _Reader:
         self._remaining_lines = _lines_in(source.text)
         self._line = _SEPARATOR
         self._line_start = 0
-        self._last_value_end = 0
 
     def read_documents(self) -> list[YamlNode]:
         roots = []
         while self._line is _SEPARATOR:
-            line = self._advance()
-            if line.key is not None and not line.has_dash:
-                root = YamlNode(None, self._source, 0, 0)
-                self._read_mapping(root, line.indent, depth=1)
-                roots.append(root)
+            self._line, self._line_start = next(self._remaining_lines)
+            if self._line.key is not None and not self._line.has_dash:
+                roots.append(self._read_mapping(self._line.indent, depth=1))
         if self._line is not _END:  # Its indent or its dash fitted none of the open collections.
             raise _NotPlainError
         return roots
 
-    def _advance(self) -> _Line:
-        self._line, self._line_start = next(self._remaining_lines)
-        return self._line
+    def _read_mapping(self, column: int, depth: int) -> YamlNode:
+        """The mapping whose keys are in `column`.
 
-    def _read_mapping(self, node: YamlNode, column: int, depth: int) -> None:
-        """Make `node` the mapping whose keys are in `column`."""
+        This runs for nearly every line, so it fills in the two commonest kinds of node itself, and moves the cursor
+        only when it must.
+        """
         if depth >= limits.NESTING - 1:  # A list and an empty collection may still be inside it.
             raise _NotPlainError
         fields: dict[str | None, YamlNode] = {}
-        node.value = fields
+        source = self._source
+        remaining_lines = self._remaining_lines
         line, offset = self._line, self._line_start
-        node.start = offset + column
-        source, remaining_lines = self._source, self._remaining_lines
+        start = offset + column
         while True:
-            # This runs for nearly every line, so it fills in the node itself, and moves the cursor only when it must.
             if line.key in fields:
                 raise _NotPlainError
-            value = line.value
-            child = fields[line.key] = _allocate(YamlNode)
-            child.value = value() if value is dict or value is list else value
-            child.source = source
+            next_line, next_offset = next(remaining_lines)
+            if line.is_known_string:
+                child = _allocate(YamlNode)
+                child.value = child.text = child.written = line.value
+                child.fields = NO_FIELDS
+                child.items = NO_ITEMS
+                child.present = True
+                child.is_unknown = False
+                child.source = source
+                child.start = offset + line.value_start
+                child.end = offset + line.value_end
+            elif line.value_start != line.value_end:
+                child = self._value_on(line, offset)
+            else:  # Nothing follows the colon, so the value may be on the next lines.
+                self._line, self._line_start = next_line, next_offset
+                if next_line.has_dash and next_line.indent >= column:
+                    child = self._read_list(next_line.indent, depth + 1)
+                elif next_line.indent > column:
+                    child = self._read_mapping(next_line.indent, depth + 1)
+                else:
+                    child = self._value_on(line, offset)
+                next_line, next_offset = self._line, self._line_start
             child.key_start = offset + line.key_start
             child.key_end = offset + line.key_end
-            child.start = offset + line.value_start
-            child.end = self._last_value_end = offset + line.value_end
+            fields[line.key] = child
 
-            line, offset = next(remaining_lines)
-            if child.start == child.end:  # Nothing follows the colon, so the value may be on the next lines.
-                self._line, self._line_start = line, offset
-                if line.has_dash and line.indent >= column:
-                    self._read_list(child, line.indent, depth + 1)
-                elif line.indent > column:
-                    self._read_mapping(child, line.indent, depth + 1)
-                line, offset = self._line, self._line_start
+            line, offset = next_line, next_offset
             if line.indent != column or line.has_dash:
                 break
         self._line, self._line_start = line, offset
-        node.end = self._last_value_end
 
-    def _read_list(self, node: YamlNode, column: int, depth: int) -> None:
-        """Make `node` the list whose dashes are in `column`."""
-        items: list[YamlNode] = []
-        node.value = items
-        node.start = self._line_start + column
+        node = _allocate(YamlNode)
+        node.value = node.fields = fields
+        node.items = NO_ITEMS
+        node.text = None
+        node.written = ""
+        node.present = True
+        node.is_unknown = False
+        node.source = source
+        node.start = start
+        node.end = child.end
+        node.key_start = node.key_end = -1
+        mapping: YamlNode = node
+        return mapping
+
+    def _read_list(self, column: int, depth: int) -> YamlNode:
+        """The list whose dashes are in `column`."""
+        items = []
+        start = self._line_start + column
         line = self._line
         while line.has_dash and line.indent == column:
             if line.key is None:
-                items.append(self._read_scalar_item())
+                item = self._value_on(line, self._line_start)
+                self._line, self._line_start = next(self._remaining_lines)
             else:
-                item = YamlNode(None, self._source, 0, 0)
-                self._read_mapping(item, line.key_start, depth + 1)
-                items.append(item)
+                item = self._read_mapping(line.key_start, depth + 1)
+            items.append(item)
             line = self._line
-        node.end = self._last_value_end
+        return YamlNode(items, self._source, start, item.end)
 
-    def _read_scalar_item(self) -> YamlNode:
-        line = self._line
+    def _value_on(self, line: _Line, offset: int) -> YamlNode:
         value = line.value() if line.value is dict or line.value is list else line.value
-        self._last_value_end = self._line_start + line.value_end
-        item = YamlNode(value, self._source, self._line_start + line.value_start, self._last_value_end)
-        self._advance()
-        return item
+        return YamlNode(value, self._source, offset + line.value_start, offset + line.value_end)
 
 
 def _lines_in(text: str) -> Iterator[tuple[_Line, int]]:
@@ -189,7 +205,9 @@ def _parse_line(text: str) -> _Line | None:
     key_start, key_end = match.span("key")
     if value:
         value_start, value_end = match.span("value")
-        return _Line(len(indent), bool(dash), key, key_start, key_end, _parse_value(value), value_start, value_end)
+        value = _parse_value(value)
+        is_known_string = type(value) is str and not has_placeholder(value)
+        return _Line(len(indent), bool(dash), key, key_start, key_end, value, value_start, value_end, is_known_string)
     after_colon = key_end + 1
     return _Line(len(indent), bool(dash), key, key_start, key_end, None, after_colon, after_colon)
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from dralint.doubt import Doubt
+from dralint.records import record
 from dralint.source.nodes import YamlNode
 from dralint.source.origin import AppliedPatch, Origin, origin_of
 from dralint.source.text import Span
@@ -27,7 +28,7 @@ class WrittenId(NamedTuple):
     name: str
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record(slots=True)
 class Manifest:
     """An object's YAML, with a record of what the build did to it."""
 

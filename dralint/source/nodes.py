@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Final
 
 from dralint.source.placeholders import has_placeholder
 from dralint.source.text import NO_SOURCE, Source, Span
 
-_NO_FIELDS: dict[str, YamlNode] = {}
-_NO_ITEMS: list[YamlNode] = []
+NO_FIELDS: dict[str, YamlNode] = {}
+NO_ITEMS: list[YamlNode] = []
 
 
 class YamlNode:
@@ -19,36 +19,50 @@ class YamlNode:
     Nodes are shared between builds, so they are copied, never changed.
     """
 
-    __slots__ = ("end", "key_end", "key_start", "source", "start", "value")
+    __slots__ = (
+        "end", "fields", "is_unknown", "items", "key_end", "key_start", "present", "source", "start", "text", "value",
+        "written",
+    )  # fmt: skip
 
     def __init__(self, value: Any, source: Source, start: int, end: int, key_start: int = -1, key_end: int = -1):
-        self.value = value
+        self.value: Final = value
         self.source = source
         self.start = start
         self.end = end
         self.key_start = key_start
         self.key_end = key_end
 
+        # These follow from the value. They are read too often to be properties.
+        self.fields: Final[dict[str, YamlNode]] = value if type(value) is dict else NO_FIELDS
+        self.items: Final[list[YamlNode]] = value if type(value) is list else NO_ITEMS
+        self.present: Final[bool] = value is not None
+        """False for a missing field and for null, which Kubernetes treats alike."""
+        is_string = type(value) is str
+        self.is_unknown: Final[bool] = is_string and has_placeholder(value)
+        """Whether this is a string with a placeholder in it. It could become a value of any type."""
+        self.text: Final[str | None] = value if is_string and not self.is_unknown else None
+        """The string, or None if this is no string or is not known yet."""
+        self.written: Final[str] = value if is_string else ""
+        """The string with any placeholders still in it; empty if this is no string."""
+
+    def replace_value(self, value: Any) -> None:
+        """Change a node that nothing shares yet. Anywhere else, use `with_value`."""
+        YamlNode.__init__(self, value, self.source, self.start, self.end, self.key_start, self.key_end)
+
     def get(self, key: str) -> YamlNode:
-        value = self.value
-        return value.get(key, ABSENT) if type(value) is dict else ABSENT
+        return self.fields.get(key, ABSENT)
 
     def get_or_unknown(self, key: str) -> YamlNode:
         """Like `get`, but a placeholder gives itself: the field may be in it, and is as unknown as it is."""
-        value = self.value
-        if type(value) is dict:
-            field: YamlNode = value.get(key, ABSENT)
-            return field
-        return self if self.is_unknown else ABSENT
+        return self if self.is_unknown else self.fields.get(key, ABSENT)
 
     def at(self, *keys: str) -> YamlNode:
         """The node below several keys."""
         node = self
         for key in keys:
-            value = node.value
-            if type(value) is not dict or key not in value:
+            if key not in node.fields:
                 return ABSENT
-            node = value[key]
+            node = node.fields[key]
         return node
 
     def select(self, path: str) -> list[YamlNode]:
@@ -62,17 +76,9 @@ class YamlNode:
         return [node for node in nodes if node.present]
 
     @property
-    def fields(self) -> dict[str, YamlNode]:
-        return self.value if type(self.value) is dict else _NO_FIELDS
-
-    @property
     def written_fields(self) -> dict[str, str]:
         """A mapping of strings, such as labels."""
         return {key: child.written for key, child in self.fields.items()}
-
-    @property
-    def items(self) -> list[YamlNode]:
-        return self.value if type(self.value) is list else _NO_ITEMS
 
     @property
     def items_or_unknown(self) -> list[YamlNode]:
@@ -91,16 +97,6 @@ class YamlNode:
     def is_list(self) -> bool:
         return type(self.value) is list
 
-    @property
-    def present(self) -> bool:
-        """False for a missing field and for null, which Kubernetes treats alike."""
-        return self.value is not None
-
-    @property
-    def is_unknown(self) -> bool:
-        """Whether this is a string with a placeholder in it. It could become a value of any type."""
-        return type(self.value) is str and has_placeholder(self.value)
-
     def is_unknown_along(self, path: str) -> bool:
         """Whether a placeholder stands for a mapping or a list that `select` would have to pass through."""
         nodes = [self]
@@ -112,23 +108,12 @@ class YamlNode:
 
     def holds_unknown(self) -> bool:
         """Whether this value, or any below it, is unknown."""
-        value = self.value
-        if type(value) is str:
-            return has_placeholder(value)
-        if type(value) is dict:
-            return any(map(YamlNode.holds_unknown, value.values()))
-        return type(value) is list and any(map(YamlNode.holds_unknown, value))
-
-    @property
-    def text(self) -> str | None:
-        """The string, or None if this is no string or is not known yet."""
-        value = self.value
-        return value if type(value) is str and not has_placeholder(value) else None
-
-    @property
-    def written(self) -> str:
-        """The string with any placeholders still in it; empty if this is no string."""
-        return self.value if type(self.value) is str else ""
+        nodes = [self]
+        for node in nodes:  # The list grows as it is read.
+            if node.is_unknown:
+                return True
+            nodes += node.items or node.fields.values()
+        return False
 
     @property
     def integer(self) -> int | None:

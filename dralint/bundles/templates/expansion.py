@@ -67,10 +67,10 @@ class Expansion:
             extended.update((step.node, step) for step in apply_gap(root, offset, gap.column))
         for key, node in root.walk():
             if unknown_keys := [field for field in node.fields if _TOKEN.search(field)]:
-                node.value = node.without(*unknown_keys).value
+                node.replace_value(node.without(*unknown_keys).value)
                 extended.setdefault(node, Step(key, node))
             if key == "expression" and node.written and self._index_at(node.start) != self._index_at(node.end - 1):
-                node.value += UNKNOWN  # A loop may join its parts in ways that no variant shows.
+                node.replace_value(node.written + UNKNOWN)  # A loop may join its parts in ways that no variant shows.
         for node, step in extended.items():
             add_unknown_content(step)
             if node.is_map:

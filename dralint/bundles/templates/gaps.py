@@ -35,7 +35,8 @@ def apply_gap(root: YamlNode, offset: int, column: int | None) -> list[Step]:
         scalar = steps[-1].node
         parent_column = _column_of(collections[-1].node)
         if _may_continue(scalar, offset, depth=None if column is None else column - parent_column):
-            scalar.value = scalar.written if scalar.is_unknown else scalar.written + UNKNOWN
+            if not scalar.is_unknown:
+                scalar.replace_value(scalar.written + UNKNOWN)
             if column is not None and column > parent_column:
                 return []
     return [step for step in collections if _column_of(step.node) == column] or collections

@@ -87,7 +87,7 @@ def _set(mapping: YamlNode, key: YamlNode, value: YamlNode) -> YamlNode:
 def _change(mapping: YamlNode, fields: dict[str, YamlNode]) -> YamlNode:
     if not isinstance(mapping, OwnMap):
         raise TemplateError("dralint does not follow a change to the parameters")
-    mapping.value = fields
+    mapping.replace_value(fields)
     return mapping
 
 
