@@ -35,6 +35,9 @@ _LINE = lazy_regex(
     """,
     re.ASCII | re.VERBOSE,
 )
+_UP_TO_COLON = lazy_regex(r" *(?:- +)?[\w./-]+", re.ASCII)
+_NAME_AND_LINE_BREAK = lazy_regex(r"[a-zA-Z]{1,60}[-./0-9][-./:a-zA-Z0-9]{0,200}(?<!:)\n")
+"""It starts with a letter and has more than letters, so it can be neither a number nor a keyword."""
 _EMPTY_COLLECTIONS = {"{}": dict, "[]": list}
 _allocate: Any = object.__new__
 """Makes an object with no attributes yet. To set them by hand takes a third as long as to call the class."""
@@ -150,8 +153,7 @@ class _Reader:
         node.start = start
         node.end = child.end
         node.key_start = node.key_end = -1
-        mapping: YamlNode = node
-        return mapping
+        return node  # type: ignore[no-any-return]
 
     def _read_list(self, column: int, depth: int) -> YamlNode:
         """The list whose dashes are in `column`."""
@@ -184,6 +186,24 @@ def _lines_in(text: str) -> Iterator[tuple[_Line, int]]:
 @lru_cache(maxsize=16384)
 def _parse_line(text: str) -> _Line | None:
     """None for a blank line or a comment. Most lines in a repository are the same as some other, hence the cache."""
+    up_to_key, _, rest = text.partition(": ")
+    if _NAME_AND_LINE_BREAK.fullmatch(rest) and (line := _parse_key(up_to_key)):
+        # Most of the other lines have a usual key and a name that is their own.
+        name = rest[:-1]
+        end = len(text) - 1
+        return _Line(
+            line.indent, line.has_dash, line.key, line.key_start, line.key_end, name, end - len(name), end, True
+        )
+    return _parse_any_line(text)
+
+
+@lru_cache(maxsize=1024)
+def _parse_key(text: str) -> _Line | None:
+    """None unless the text is a line up to the colon of its key."""
+    return _parse_any_line(f"{text}:") if _UP_TO_COLON.fullmatch(text) else None
+
+
+def _parse_any_line(text: str) -> _Line | None:
     if text.endswith("\n"):
         text = text[:-1].removesuffix("\r")
     if text == "---":

@@ -183,7 +183,7 @@ class YamlNode:
         """The value as ordinary dicts and lists, without positions."""
         value = self.value
         if type(value) is dict:
-            return {key: child.plain() for key, child in value.items()}
+            return {key: child.text or child.plain() for key, child in value.items()}
         if type(value) is list:
             return [item.plain() for item in value]
         return value

@@ -12,7 +12,7 @@ from tests.support import mutations
 from tests.support import objects as o
 
 CHARACTERS = " \n\r\t:-#'\"{[&*!|>%@?,y~가\x85"
-INSERTIONS = [*CHARACTERS, "  ", "\n  ", "- ", ": ", " #", "\n---\n", "\n...\n", "{}", "[]", "''"]
+INSERTIONS = [*CHARACTERS, "  ", "\n  ", "- ", ": ", " #", "\n---\n", "\n...\n", "{}", "[]", "''", "$X"]
 
 
 def values_and_positions(roots):
@@ -21,6 +21,7 @@ def values_and_positions(roots):
         for key, node in root.walk():
             value = repr(len(node.children) or node.value)
             rows.append((key, value, node.start, node.end, node.key_start, node.key_end))
+            rows.append((node.text, node.written, node.present, node.is_unknown, len(node.fields), len(node.items)))
     return rows
 
 
@@ -81,3 +82,17 @@ def test_it_gives_up_on_anything_but_the_plainest_yaml(text):
 def test_a_key_that_looks_like_a_number_is_read_alike(key):
     source = Source("a.yaml", f"{key}: a\n")
     assert_same_as_full_parser(source, read_plain(source))
+
+
+@pytest.mark.parametrize(
+    "key", ["a:", "- a:", "  -  a.b/c:", "a: ", "a :", "-:", ".a:", "on:", "# a:", "- - a:", "a:b:"]
+)
+@pytest.mark.parametrize(
+    "value", ["b-1", "b-1:", "b/c:1.0", "b1: c", "b1 # c", "b-1\r", "e3", "null", "b-__X__", "b1 "]
+)
+def test_a_line_with_a_name_is_read_alike_or_given_up(key, value):
+    source = Source("a.yaml", f"list:\n{key} {value}\n")
+    roots = read_plain(source)
+    if roots is not None:
+        assert_same_as_full_parser(source, roots)
+    assert roots is not None or (key, value) != ("a:", "b-1")
