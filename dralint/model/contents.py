@@ -15,7 +15,6 @@ from dralint.bundles.helm.values import merge_values
 from dralint.doubt import Doubt
 from dralint.model import pod_specs
 from dralint.model.cache import Cache
-from dralint.model.chart_values import UnrenderedValues, read_values, release_of_values
 from dralint.model.claim_reader import read_claim, read_class, read_selectors
 from dralint.model.claims import Claim, ClaimKind, DeviceClass, Selector
 from dralint.model.class_names import ClassMention, class_names_in_custom_resource, mentions_of
@@ -32,11 +31,13 @@ from dralint.model.scaling import KNATIVE_GROUP
 from dralint.model.workloads import Workload
 from dralint.problems import Problem, crash
 from dralint.source.manifest import Manifest
+from dralint.source.nodes import YamlNode
 from dralint.source.prefilter import mentions_stack
 from dralint.source.text import Source
 
 if TYPE_CHECKING:
     from dralint.config.operators.description import Operator
+    from dralint.model.chart_values import UnrenderedValues
     from dralint.model.stack.installs import Install
 
 _CONTEXT_KINDS = ("Namespace", "ResourceQuota")
@@ -229,7 +230,7 @@ class _Reader:
         elif pod_specs.is_built_in_workload(manifest):
             contents.workloads.extend(pod_specs.read_built_in_workloads(result))
         elif not manifest.kind:
-            self._add_values(result, release_of_values(manifest, manifest.node))
+            self._add_bare_values(result, manifest.node)
         else:
             self._add_custom_resource(result)
 
@@ -256,9 +257,17 @@ class _Reader:
         self._contents.workloads.extend(described_workloads(result, description))
         self._contents.claims.extend(described_claims(manifest, description, result.release))
         for values in described_values(manifest, description):
-            self._add_values(result, release_of_values(manifest, values))
+            self._add_bare_values(result, values)
+
+    def _add_bare_values(self, result: AdmissionResult, values: YamlNode) -> None:
+        """Values for which no release is declared."""
+        from dralint.model.chart_values import release_of_values
+
+        self._add_values(result, release_of_values(result.manifest, values))
 
     def _add_values(self, result: AdmissionResult, release: ChartRelease) -> None:
+        from dralint.model.chart_values import read_values
+
         in_values = read_values(result, release)
         self._contents.workloads.extend(in_values.workloads)
         self._contents.class_mentions.extend(in_values.class_mentions)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import pytest
 
+from dralint.admission import valid_specs
 from dralint.source import install_bundles, parser
 from dralint.source.prefilter import FileFlags, Prefilter
 from tests import test_cases
@@ -46,6 +47,7 @@ def samples():
 
 def switch_shortcuts_off(patch):
     patch.setattr(Prefilter, "flags_of", lambda self, data: EVERY_FLAG)
+    patch.setattr(valid_specs, "key_of", lambda result: None)
     patch.setattr(parser, "read_plain", lambda source: None)
     patch.setattr(install_bundles, "parse_without_crd_specs", lambda source: None)
 

@@ -1,0 +1,35 @@
+"""Remembers the claim specs that were found valid.
+
+A claim belongs to one namespace, so a repository has copies of the same few specs in many namespaces and overlays.
+"""
+
+from collections.abc import Hashable
+
+from dralint.admission.result import AdmissionResult
+
+_MOST_SPECS = 256
+_KINDS = ("ResourceClaim", "ResourceClaimTemplate")
+_USUAL_FIELDS = frozenset(["apiVersion", "kind", "metadata", "spec"])
+
+_valid: set[Hashable] = set()
+
+
+def key_of(result: AdmissionResult) -> Hashable | None:
+    """All that the answer for an object's spec depends on. None for an object whose spec is not remembered."""
+    manifest = result.manifest
+    node = manifest.node
+    if manifest.kind not in _KINDS or node.fields.keys() != _USUAL_FIELDS:
+        return None
+    if node.source.may_have_more_fields(None):  # Its missing fields are not reported.
+        return None
+    return result.release, manifest.api_version, manifest.kind, repr(node.get("spec").plain())
+
+
+def is_known(key: Hashable) -> bool:
+    return key in _valid
+
+
+def remember(key: Hashable) -> None:
+    if len(_valid) >= _MOST_SPECS:
+        _valid.clear()
+    _valid.add(key)
