@@ -35,12 +35,12 @@ EDITS_PER_RUN = 40
 RELEASES = 90
 
 
-def monorepo(scratch: Path, *, apps: int, percent: int) -> Path:
+def monorepo(scratch: Path, *, apps: int, percent: int, is_plain: bool = True) -> Path:
     """The folder of a generated repository, in which dralint is known to find every planted mistake."""
-    folder = scratch / f"{apps}-{percent}"
+    folder = scratch / f"{apps}-{percent}-{'plain' if is_plain else 'varied'}"
     if folder.exists():
         return folder
-    mistakes = write_monorepo(folder, apps, percent)
+    mistakes = write_monorepo(folder, apps, percent, is_plain=is_plain)
     findings = json_output(Job([*DRALINT, "--format=json"], folder))["findings"]
     if len(findings) != mistakes:
         sys.exit(f"dralint reports {len(findings)} findings, but {mistakes} mistakes were planted")
@@ -75,6 +75,15 @@ def benchmark_check(scratch: Path, runs: int) -> None:
     # Short runs vary more, so there are more of them.
     dralint, imports = measure([Job(DRALINT, folder), Job(IMPORTS_ONLY, folder)], runs * 5)
     print(f"one app: {dralint}; imports {imports}; ratio {dralint.seconds / imports.seconds:.2f}")
+
+
+def benchmark_varied(scratch: Path, runs: int) -> None:
+    """The same repositories with flow collections, anchors and blocks of text, which need the full parser."""
+    for apps, percent in ((2500, 10), (1000, 100)):
+        folder = monorepo(scratch, apps=apps, percent=percent, is_plain=False)
+        dralint, baseline = measure([Job(DRALINT, folder), Job(BASELINE, folder)], runs)
+        ratio = dralint.seconds / baseline.seconds
+        print(f"{apps} {percent}, varied YAML: {dralint}; baseline {baseline}; ratio {ratio:.3f}")
 
 
 def benchmark_large(scratch: Path, runs: int) -> None:
@@ -156,6 +165,7 @@ def benchmark_charts(scratch: Path, runs: int) -> None:
 
 PARTS: dict[str, Callable[[Path, int], None]] = {
     "check": benchmark_check,
+    "varied": benchmark_varied,
     "large": benchmark_large,
     "plan": benchmark_plan,
     "editor": benchmark_editor,

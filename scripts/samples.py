@@ -1,6 +1,7 @@
 """Deterministic repositories and clusters of any size, for the benchmark."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -63,9 +64,21 @@ spec:
                   expression: device.capacity['gpu.nvidia.com'].memory.compareTo(quantity('{memory}Gi')) >= 0
 """
 KUSTOMIZATION = "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nresources:\n"
+_AS_PEOPLE_WRITE = {
+    r"(kind: Deployment\nmetadata:\n  name:) ": r"\1 &app ",
+    r"  labels:\n    (app.kubernetes.io/name): .*": r"  labels: {\1: *app}",
+    r"matchLabels:\n": r"matchLabels: &labels\n",
+    r"      labels:\n        app: .*": r"      labels: *labels",
+    r"          ports:\n": r'          command: ["sh", "-c"]\n          args:\n            - |\n              set -e\n'
+    r"              exec serve --port 8080\n          ports:\n",
+    r"- (name: SETTING.*)\n +(value: .*)": r"- {\1, \2}",
+    r"claims:\n +- (name: .*)": r"claims: [{\1}]",
+    r"expression: ": r"expression: >-\n                    ",
+}
+"""Replacements that give a manifest flow collections, anchors and blocks of text."""
 
 
-def write_monorepo(root: Path, apps: int, percent: int) -> int:
+def write_monorepo(root: Path, apps: int, percent: int, *, is_plain: bool = True) -> int:
     """`percent` of the apps ask for a device, and every tenth of those has a mistake. Returns how many mistakes."""
     device_apps = 0
     for number in range(apps):
@@ -79,8 +92,14 @@ def write_monorepo(root: Path, apps: int, percent: int) -> int:
         folder = root / "apps" / _team_name(number) / _app_name(number)
         folder.mkdir(parents=True)
         for name, text in files.items():
-            (folder / name).write_text(text)
+            (folder / name).write_text(text if is_plain else _as_people_write(text))
     return device_apps // DEVICE_APPS_PER_MISTAKE
+
+
+def _as_people_write(text: str) -> str:
+    for pattern, replacement in _AS_PEOPLE_WRITE.items():
+        text = re.sub(pattern, replacement, text)
+    return text
 
 
 def _app_name(number: int) -> str:

@@ -34,6 +34,8 @@ def check_template_metadata(reporter: Reporter, metadata: YamlNode) -> None:
 
 
 def _check_labels(reporter: Reporter, labels: YamlNode) -> None:
+    if not labels.present:
+        return
     fields.mapping_keys(reporter, labels, names.label_key_error, noun="label")
     for key in labels.fields:
         fields.optional_string(reporter, labels, key, names.label_value_error)

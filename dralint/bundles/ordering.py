@@ -130,14 +130,20 @@ class UnknownTool(Ordering):
 
     def delay(self, claim: Manifest, workload: Manifest) -> Delay | None:
         if _settings(claim, workload, (_ARGO_HOOK, _ARGO_WAVE)):
-            return SyncWaves().delay(claim, workload)
-        return HelmHooks().delay(claim, workload)
+            return _SYNC_WAVES.delay(claim, workload)
+        return _HELM_HOOKS.delay(claim, workload)
+
+
+_SYNC_WAVES = SyncWaves()
+_HELM_HOOKS = HelmHooks()
 
 
 def _settings(claim: Manifest, workload: Manifest, keys: tuple[str, ...]) -> list[YamlNode]:
     """The claim's annotations with these keys, or else the workload's."""
     for manifest in (claim, workload):
         annotations = manifest.node.at("metadata", "annotations").fields
+        if not annotations:
+            continue
         if settings := [node for key, node in annotations.items() if key in keys]:
             return settings
     return []

@@ -69,8 +69,7 @@ def inherited_doubt(manifest: Manifest) -> Doubt:
 
 
 def _placement_is_unknown(pod_spec: YamlNode | None, containers: list[Container]) -> bool:
-    if any(container.resources.holds_unknown() for container in containers):
-        return True
-    return pod_spec is not None and any(
-        node.holds_unknown() for key, node in pod_spec.fields.items() if key in _PLACEMENT_FIELDS
-    )
+    nodes = [container.resources for container in containers]
+    if pod_spec is not None:
+        nodes += [node for key, node in pod_spec.fields.items() if key in _PLACEMENT_FIELDS]
+    return any(map(YamlNode.holds_unknown, nodes))

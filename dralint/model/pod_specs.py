@@ -176,8 +176,9 @@ def count_pods(ancestors: Sequence[Ancestor]) -> int | None:
         node = ancestor.node
         if node.fields.keys().isdisjoint(_COUNT_FIELDS):
             continue
-        if any(node.get(key).present and node.get(key).integer is None for key in _MULTIPLIERS):
-            return None
+        for multiplier in map(node.get, _MULTIPLIERS):
+            if multiplier.present and multiplier.integer is None:
+                return None
         if node.get("completions").is_unknown:
             return None
         for factor in _factors(ancestor):

@@ -56,12 +56,10 @@ class Manifest:
     version: str = field(init=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "kind", self.node.get("kind").written)
-        object.__setattr__(self, "api_version", self.node.get("apiVersion").written)
-        object.__setattr__(self, "name", self.node.at("metadata", "name").written)
-        group, _, version = self.api_version.rpartition("/")
-        object.__setattr__(self, "group", group)
-        object.__setattr__(self, "version", version)
+        self.kind = self.node.get("kind").written  # type: ignore[misc]
+        self.api_version = self.node.get("apiVersion").written  # type: ignore[misc]
+        self.name = self.node.at("metadata", "name").written  # type: ignore[misc]
+        self.group, _, self.version = self.api_version.rpartition("/")  # type: ignore[misc]
 
     def with_node(self, node: YamlNode) -> Manifest:
         """The same object with other content. If that renames it, the old name is remembered."""

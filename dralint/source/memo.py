@@ -25,7 +25,8 @@ class Memo:
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         """The result for `key`. `compute` is called only if none is remembered."""
-        self.depend_on(key)
+        if self._running:
+            self._dependents[key].add(self._running[-1])
         result: T = self._results.get(key, _NOT_COMPUTED)
         if result is _NOT_COMPUTED:
             self._running.append(key)

@@ -126,14 +126,15 @@ class FieldReader:
             self._refuse(node, f"{name} must be a list", "start each item on a line of its own, with `- `")
             return node.with_value([node])
         item_name = f"an item of {name}"
-        return node.with_value([self.read(item, shape.item, item_name) for item in node.items])
+        items = [self.read(item, shape.item, item_name) for item in node.items]
+        return node if items == node.items else node.with_value(items)
 
     def _read_fields(self, node: YamlNode, shapes: dict[str, Shape]) -> YamlNode:
         fields = {}
         for key, child in node.fields.items():
             field = key if key in shapes else self._intended_field(node, key, shapes)
             fields[field] = self.read(child, shapes.get(field, object), field)
-        return node.with_value(fields)
+        return node if fields == node.fields else node.with_value(fields)
 
     def _intended_field(self, parent: YamlNode, key: str, shapes: dict[str, Shape]) -> str:
         for field in shapes:
