@@ -1,4 +1,4 @@
-"""Parses any YAML or JSON with ruamel.yaml. A run that meets only plain YAML never loads this."""
+"""Parses any YAML or JSON with ruamel.yaml. A run for which the quick reader is enough never loads this."""
 
 import json
 import re
@@ -84,6 +84,7 @@ def _parse_part(document: Document, text: str, offset: int) -> None:
         text = _SURROGATE.sub("\ufffd", text)
     root_count = len(document.roots)
     duplicate_count = len(document.duplicate_keys)
+    aliased_count = len(document.aliased_ranges)
     try:
         NodeBuilder(document, _events(text), offset, translation=None).build()
         return
@@ -94,6 +95,7 @@ def _parse_part(document: Document, text: str, offset: int) -> None:
 
     del document.roots[root_count:]
     del document.duplicate_keys[duplicate_count:]
+    del document.aliased_ranges[aliased_count:]
     try:
         NodeBuilder(document, _events(masked_text), offset, translation=_UNMASK).build()
     except _PARSER_ERRORS as error:

@@ -2,8 +2,8 @@
 
 from dralint.source.document import Document, TextRange
 from dralint.source.filled import FilledString
-from dralint.source.lines import read_plain
 from dralint.source.nodes import YamlNode
+from dralint.source.quick.reader import read_quickly
 from dralint.source.string_positions import character_ranges
 from dralint.source.text import Source
 
@@ -12,21 +12,18 @@ _SMALL_FILE_CHARACTERS = 64 * 1024
 
 
 def parse(source: Source) -> Document:
-    """Parse with the quick reader, or with the full parser if the text is not plain enough."""
+    """Parse with the quick reader, or with the full parser if that one gives up."""
     if len(source.text) > _SMALL_FILE_CHARACTERS and "CustomResourceDefinition" in source.text:
         from dralint.source.install_bundles import parse_without_crd_specs
 
         if document := parse_without_crd_specs(source):
             return document
 
-    roots = None if source.encoding.startswith("utf-32") else read_plain(source)
-    if roots is None:
-        from dralint.source.full_parser import parse_in_full
+    if not source.encoding.startswith("utf-32") and (document := read_quickly(source)):
+        return document
+    from dralint.source.full_parser import parse_in_full
 
-        return parse_in_full(source)
-    document = Document(source)
-    document.roots = roots
-    return document
+    return parse_in_full(source)
 
 
 def holds_values(key: str) -> bool:

@@ -48,7 +48,7 @@ def samples():
 def switch_shortcuts_off(patch):
     patch.setattr(Prefilter, "flags_of", lambda self, data: EVERY_FLAG)
     patch.setattr(valid_specs, "key_of", lambda result: None)
-    patch.setattr(parser, "read_plain", lambda source: None)
+    patch.setattr(parser, "read_quickly", lambda source: None)
     patch.setattr(install_bundles, "parse_without_crd_specs", lambda source: None)
 
 
