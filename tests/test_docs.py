@@ -3,9 +3,11 @@
 import json
 import re
 import shlex
+from typing import NamedTuple
 
 import pytest
 
+import dralint
 from dralint import catalog, data
 from dralint.policies.cel_view import FIELDS
 from tests.support import objects as o
@@ -16,6 +18,12 @@ PAGES = {
     for path in [REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md")]
 }
 CONFIGURATION_PAGES = ["docs/configuration.md", "docs/clusters.md", "docs/custom-resources.md", "docs/drivers.md"]
+PENDING_CLUSTER = REPOSITORY / "fixtures/tour/pending.json"
+
+
+class Symptom(NamedTuple):
+    quote: str | None
+    rules: set[str]
 
 
 def blocks(language, *pages):
@@ -34,10 +42,55 @@ def test_printed_output(repo, monkeypatch, block):
     assert result.out + result.err == printed
 
 
+def symptoms_in_the_guide():
+    """The rows of the first table in pending.md: the quoted words of an event, if any, and the rules."""
+    table = PAGES["docs/pending.md"].partition("| The events say |")[2].partition("\n\n")[0]
+    for row in table.splitlines()[2:]:
+        quoted = re.match(r"\| `(.*?)`", row)
+        yield Symptom(quoted[1] if quoted else None, set(re.findall(r"\.\./rules/(.*?)\.md", row)))
+
+
+def recorded(kind):
+    """What a real control plane made of the guide's fixture."""
+    objects = json.loads(PENDING_CLUSTER.read_text(encoding="utf-8"))["items"]
+    return [item for item in objects if item["kind"] == kind]
+
+
+def shows(pod, symptom):
+    warnings = [
+        event["message"]
+        for event in recorded("Event")
+        if event["type"] == "Warning" and event["involvedObject"]["uid"] == pod["metadata"]["uid"]
+    ]
+    if symptom.quote is None:
+        return not warnings
+    pattern = ".*".join(map(re.escape, symptom.quote.split("…")))
+    return any(re.search(pattern, warning) for warning in warnings)
+
+
+@pytest.mark.parametrize("symptom", list(symptoms_in_the_guide()), ids=lambda symptom: ",".join(sorted(symptom.rules)))
+def test_each_symptom_in_the_guide_was_seen_on_a_pod_with_that_mistake(symptom):
+    pods_and_templates = set()
+    for pod in recorded("Pod"):
+        if shows(pod, symptom):
+            [reference] = pod["spec"]["resourceClaims"]
+            pods_and_templates |= {pod["metadata"]["name"], reference.get("resourceClaimTemplateName")}
+    report = dralint.check([REPOSITORY / "fixtures/tour/pending"], inventory=PENDING_CLUSTER, select=symptom.rules)
+    assert pods_and_templates & {finding.object.name for finding in report.findings}
+
+
 def test_the_python_example(monkeypatch, capsys):
     monkeypatch.chdir(REPOSITORY)
     exec(blocks("python", "docs/commands.md")[0])
     assert capsys.readouterr().out == "undeclared-claim fixtures/tour/broken/detector.yaml 20 detector\n"
+
+
+@pytest.mark.parametrize("command", ["check", "explain", "lsp", "migrate", "plan", "usage", "why"])
+def test_every_option_is_on_the_page_of_commands(repo, command):
+    options = re.findall(r"^  (?:-\w, )?(--[\w-]+)", repo.run(command, "--help").out, re.M)
+    documented = re.findall(r"--[\w-]+", PAGES["docs/commands.md"])
+    assert "--config" in options
+    assert [option for option in options if option not in documented] == []
 
 
 def test_the_readme_lists_every_rule():
