@@ -61,7 +61,9 @@ def _add_items(sequence: YamlNode, route: Route, items: list[Data]) -> Edit | No
     missing = [item for item in items if item not in present]
     if not missing:
         return None
-    return _copy_in_place_of(sequence, route) if _is_alias(sequence) else AppendItems(sequence, missing)
+    if _is_alias(sequence):
+        return _copy_in_place_of(sequence, route)
+    return AppendItems(sequence, missing)
 
 
 def _is_alias(node: YamlNode) -> bool:

@@ -86,12 +86,7 @@ class DamageCheck:
         patches = _PatchTargets(self.model)
         for finding in report.findings:
             if finding.has_trait(self._trait):
-                path = finding.problem.span.source.path
-                manifest = finding.problem.manifest
-                objects = frozenset([site_of(manifest)]) if manifest else patches.targets_at(path, finding.line)
-                is_in_a_patch = finding.problem.rule is INVALID_KUSTOMIZATION and bool(objects) and not manifest
-                reason = because(ReasonKind.BREAKS_PATCH) if is_in_a_patch else _reason_from(finding)
-                yield Damage(path, reason, objects, finding)
+                yield _damage_from(finding, patches)
         for skip in report.skips:
             if skip.kind is SkipKind.PATCH_NOT_APPLIED:
                 yield Damage(skip.path, because(ReasonKind.BREAKS_PATCH), patches.targets_at(skip.path, skip.line or 0))
@@ -99,6 +94,17 @@ class DamageCheck:
 
 def _count(all_damage: list[Damage]) -> Counter[tuple[str, str]]:
     return Counter((damage.path, damage.reason.topic) for damage in all_damage)
+
+
+def _damage_from(finding: Finding, patches: "_PatchTargets") -> Damage:
+    problem = finding.problem
+    path = problem.span.source.path
+    if problem.manifest:
+        return Damage(path, _reason_from(finding), frozenset([site_of(problem.manifest)]), finding)
+    patched_objects = patches.targets_at(path, finding.line)
+    if patched_objects and problem.rule is INVALID_KUSTOMIZATION:
+        return Damage(path, because(ReasonKind.BREAKS_PATCH), patched_objects, finding)
+    return Damage(path, _reason_from(finding), patched_objects, finding)
 
 
 def _reason_from(finding: Finding) -> Reason:

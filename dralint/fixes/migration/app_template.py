@@ -1,5 +1,7 @@
 """What differs between the versions of the app-template chart, for a conversion."""
 
+import re
+
 from dralint.bundles.helm.charts import chart_metadata
 from dralint.edits import AddBelow, Data, Edit, Route
 from dralint.fixes.migration.parts import InValues, Part
@@ -33,16 +35,23 @@ def _newest_allowed(text: str) -> MinorVersion | None:
     if "||" in text:
         return None
     if bound := _UPPER_BOUND.search(text):
-        major = int(bound["major"])
-        minor = int(bound["minor"] or 0)
-        if bound["or_equal"] or int(bound["patch"] or 0):
-            return MinorVersion(major, minor if bound["minor"] else _ANY_MINOR)
-        return MinorVersion(major, minor - 1) if minor else MinorVersion(major - 1, _ANY_MINOR)
+        return _newest_within(bound)
     match = _VERSION.match(text)
     if match is None:
         return None
     is_fixed = (match["minor"] or "").isdecimal() and not text.startswith("^")
     return MinorVersion(int(match["major"]), int(match["minor"]) if is_fixed else _ANY_MINOR)
+
+
+def _newest_within(bound: re.Match[str]) -> MinorVersion:
+    """`<4.2.0` allows 4.1 at most, while `<=4.2` and `<4.2.1` allow 4.2."""
+    major = int(bound["major"])
+    minor = int(bound["minor"] or 0)
+    if bound["or_equal"] or int(bound["patch"] or 0):
+        return MinorVersion(major, minor if bound["minor"] else _ANY_MINOR)
+    if minor == 0:
+        return MinorVersion(major - 1, _ANY_MINOR)
+    return MinorVersion(major, minor - 1)
 
 
 def _written_versions(values: InValues, view: BundleView, files: Files) -> set[str]:

@@ -76,8 +76,11 @@ class CandidateFinder:
         builds = [build for view, workload in self._pods.pods.values() if (build := self._read(view, workload))]
         places = {build: set(self._places_of(build)) for build in builds}
         ties = {build: {*places[build], *self._other_ties(build)} for build in builds}
-        groups = [group for group in _connected(ties) if any(map(self._is_asked_for, group))]
-        return [Candidate(group, {place for build in group for place in places[build]}) for group in groups]
+        candidates = []
+        for group in _connected(ties):
+            if any(map(self._is_asked_for, group)):
+                candidates.append(Candidate(group, {place for build in group for place in places[build]}))
+        return candidates
 
     def _is_asked_for(self, build: Build) -> bool:
         paths = {as_written(legacy.limit.node.span).source.path for legacy in build.limits}

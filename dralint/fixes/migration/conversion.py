@@ -159,18 +159,16 @@ class _Conversion:
                 raise Declined(ReasonKind.OVERLAYS_DISAGREE)
 
     def _name(self, claims: list[NewClaim], uses: list[PartUse]) -> list[NamedClaim]:
-        workloads = [build.workload for build in self._candidate.builds]
-        local_names = {ref.name for workload in workloads for ref in workload.claim_refs}
-        local_names.update(use.claim.name.written for workload in workloads for use in workload.uses)
-        object_names = {named.object_name for _, named in self._claims}
-        object_names.update(ref.target.written for workload in workloads for ref in workload.claim_refs)
+        local_names = self._local_names_in_use()
+        object_names = self._object_names_in_use()
         namespaces = _namespaces_of(uses)
 
         def is_taken(name: str) -> bool:
             return name in object_names or any(self._converter.object_names.is_taken(each, name) for each in namespaces)
 
         own_uses = [use for use in uses if use.part.manifest is use.build.workload.manifest]
-        prefix = _name_prefix((own_uses or uses)[0].part, self._batch)
+        first_use, *_ = own_uses or uses
+        prefix = _name_prefix(first_use.part, self._batch)
         named_claims = []
         for claim in claims:
             local_name = unused_name(_LOCAL_NAME, local_names.__contains__)
@@ -179,6 +177,21 @@ class _Conversion:
             object_names.add(named.object_name)
             named_claims.append(named)
         return named_claims
+
+    def _local_names_in_use(self) -> set[str]:
+        """The names that the candidate's pods declare in `resourceClaims`, or that their containers use."""
+        names: set[str] = set()
+        for build in self._candidate.builds:
+            names.update(ref.name for ref in build.workload.claim_refs)
+            names.update(use.claim.name.written for use in build.workload.uses)
+        return names
+
+    def _object_names_in_use(self) -> set[str]:
+        """The claims and templates that the candidate's pods name, and those that this conversion adds."""
+        names = {named.object_name for _, named in self._claims}
+        for build in self._candidate.builds:
+            names.update(ref.target.written for ref in build.workload.claim_refs)
+        return names
 
     def _place(self, claims: list[NamedClaim], homes: list[Home], uses: list[PartUse]) -> list[NamedClaim]:
         """Returns the claims with their final names."""

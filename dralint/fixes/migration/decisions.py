@@ -13,7 +13,7 @@ from dralint.fixes.reasons import Reason, ReasonKind, because
 from dralint.model.queue_labels import kueue_label
 from dralint.model.stack import kueue
 from dralint.model.stack.lookup import queue_object
-from dralint.model.view import WorkloadInView
+from dralint.model.view import BundleView, WorkloadInView
 from dralint.model.workloads import Workload
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
@@ -61,25 +61,39 @@ def _about_queue(build: Build) -> Iterator[Notice]:
     label = _queue_name(build)
     if not label.present:
         return
-    configuration = kueue.known_configuration(view)
-    mappings = kueue.class_mappings(configuration) if configuration else {}
     own_queue = kueue.cluster_queue_of(view, label.written, build.workload.namespace)
+    queues = [own_queue] if own_queue else view.objects_in_cluster("ClusterQueue")
     for legacy in build.limits:
-        resource = legacy.limit.resource
         class_name = legacy.replacement.class_name or ""
-        mapped_name = mappings[class_name].name.written if class_name in mappings else None
-        queues = [own_queue] if own_queue else view.objects_in_cluster("ClusterQueue")
-        entries = [(queue, entry) for queue in queues for entry in _entries_for(resource, queue)]
-        if not entries and not (own_queue and mapped_name in kueue.covered_resources(own_queue)):
+        mapped_name = _mapped_name(view, class_name)
+        for queue in queues:
+            yield from _changes_to_queue(queue, legacy.limit.resource, class_name, mapped_name)
+        covers_limit = any(_entries_for(legacy.limit.resource, queue) for queue in queues)
+        covers_class = own_queue is not None and mapped_name in kueue.covered_resources(own_queue)
+        if not covers_limit and not covers_class:
             reason = because(ReasonKind.QUEUE_NOT_IN_VIEW, device_class=class_name)
             yield notice_at(label.entry_span, reason, subject=build.workload.title)
-        for queue, entry in entries:
-            if mapped_name is None:
-                reason = because(ReasonKind.QUEUE_NEEDS_MAPPING, resource=resource, device_class=class_name)
-                yield notice_at(entry.span, reason, subject=queue.title)
-            elif mapped_name not in kueue.covered_resources(queue):
-                reason = because(ReasonKind.QUEUE_NEEDS_NAME, resource=resource, name=mapped_name)
-                yield notice_at(entry.span, reason, subject=queue.title)
+
+
+def _mapped_name(view: BundleView, class_name: str) -> str | None:
+    """The name of a class in Kueue's `deviceClassMappings`."""
+    configuration = kueue.known_configuration(view)
+    if configuration is None:
+        return None
+    mapping = kueue.class_mappings(configuration).get(class_name)
+    return mapping.name.written if mapping else None
+
+
+def _changes_to_queue(queue: Manifest, resource: str, class_name: str, mapped_name: str | None) -> Iterator[Notice]:
+    """What a queue that covers the legacy resource needs, to count its class as well."""
+    if mapped_name is None:
+        reason = because(ReasonKind.QUEUE_NEEDS_MAPPING, resource=resource, device_class=class_name)
+    elif mapped_name not in kueue.covered_resources(queue):
+        reason = because(ReasonKind.QUEUE_NEEDS_NAME, resource=resource, name=mapped_name)
+    else:
+        return
+    for entry in _entries_for(resource, queue):
+        yield notice_at(entry.span, reason, subject=queue.title)
 
 
 def _queue_name(build: Build) -> YamlNode:

@@ -3,13 +3,17 @@
 import os
 from typing import NamedTuple
 
+from dralint.bundles.bundle import Bundle
+from dralint.bundles.helm.release import ChartRelease
 from dralint.bundles.kustomize.kustomization import FILE_NAMES
+from dralint.config.operators.description import Operator
 from dralint.fixes.migration.candidates import PartUse
 from dralint.fixes.migration.claim_files import namespace_beside
 from dralint.fixes.migration.parts import Build, InValues, Part
 from dralint.fixes.migration.resource_lists import Listing, listing_of
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.workspace import Batch
+from dralint.model.project import ProjectModel
 from dralint.model.view import BundleView
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode
@@ -36,19 +40,17 @@ Home = NewFile | RawResources
 
 def is_cluster_wide(part: Part, view: BundleView) -> bool:
     """Whether a part is in a base that objects of any namespace can use."""
-    operators = view.project.cache.get(
-        "operators by object",
-        lambda: {
-            item.manifest: item.operator for each in view.project.views for item in each.contents.operator_objects
-        },
-    )
+    operators = view.project.cache.get("operators by object", lambda: _operators_by_object(view.project))
     operator = operators.get(part.manifest)
     if operator is None:
         return False
-    is_in_shared_namespace = (
-        operator.shared_namespace is not None and part.manifest.namespace == operator.shared_namespace
-    )
-    return not operator.is_namespaced or is_in_shared_namespace
+    if not operator.is_namespaced:
+        return True
+    return operator.shared_namespace is not None and part.manifest.namespace == operator.shared_namespace
+
+
+def _operators_by_object(model: ProjectModel) -> dict[Manifest, Operator]:
+    return {item.manifest: item.operator for view in model.views for item in view.contents.operator_objects}
 
 
 def homes_for(uses: list[PartUse], related: list[Build], batch: Batch) -> list[Home]:
@@ -57,7 +59,10 @@ def homes_for(uses: list[PartUse], related: list[Build], batch: Batch) -> list[H
     if is_cluster_wide(first.part, first.build.view):
         return _beside_users(uses, related, batch)
     effective = [use for use in uses if use.part is use.build.parts[-1]] or uses[:1]
-    homes = {_identity(home): home for home in (_home_of(use, batch) for use in reversed(effective))}
+    homes: dict[object, Home] = {}
+    for use in reversed(effective):
+        home = _home_of(use, batch)
+        homes[_identity(home)] = home
     if None in homes and _meet_in_a_namespace(effective):
         raise Declined(ReasonKind.RELEASES_SHARE_NAMESPACE)
     return list(homes.values())
@@ -65,22 +70,17 @@ def homes_for(uses: list[PartUse], related: list[Build], batch: Batch) -> list[H
 
 def _meet_in_a_namespace(uses: list[PartUse]) -> bool:
     """Whether two releases would print the same object. helm lets only one of them own it."""
-    seen: dict[str, list[PartUse]] = {}
-    for use in uses:
-        release = use.part.values.release if use.part.values else None
+    seen: dict[str, list[tuple[ChartRelease, Bundle]]] = {}
+    for build, part in uses:
+        release = part.values.release if part.values else None
         if release is None or not release.is_installed or not release.namespace.text:
             continue
-        for other in seen.setdefault(release.namespace.written, []):
-            assert other.part.values
-            other_release = other.part.values.release
-            is_same_cluster = other_release.destination == release.destination
-            if (
-                other_release.name != release.name
-                and is_same_cluster
-                and use.build.view.could_join(other.build.view.bundle)
-            ):
+        in_namespace = seen.setdefault(release.namespace.written, [])
+        for other_release, other_bundle in in_namespace:
+            is_same_cluster = other_release.destination == release.destination and build.view.could_join(other_bundle)
+            if is_same_cluster and other_release.name != release.name:
                 return True
-        seen[release.namespace.written].append(use)
+        in_namespace.append((release, build.view.bundle))
     return False
 
 

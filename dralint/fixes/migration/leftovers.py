@@ -8,7 +8,7 @@ from dralint.fixes.migration.facts import is_plugin_label
 from dralint.fixes.migration.notices import Notice, notice_at
 from dralint.fixes.migration.parts import Build
 from dralint.fixes.migration.quota_search import QUOTA
-from dralint.fixes.migration.unconverted import NO_DEVICES
+from dralint.fixes.migration.unconverted import NO_DEVICES, amounts_under_limits
 from dralint.fixes.reasons import ReasonKind, because
 from dralint.model.project import ProjectModel
 from dralint.source.manifest import objects_in
@@ -52,14 +52,17 @@ def _roots_of_all_files(model: ProjectModel) -> Iterator[YamlNode]:
     documents = {path: document for view in model.views for path, document in view.bundle.documents.items()}
     for document in documents.values():
         yield from objects_in(document.roots)
-    yield from {layer: None for view in model.views for values in view.bundle.values for layer in values.layers}
+    all_values = [values for view in model.views for values in view.bundle.values]
+    yield from dict.fromkeys(layer for values in all_values for layer in values.layers)
 
 
 def _flavors(model: ProjectModel) -> Iterator[Notice]:
     """Kueue gives a flavor's labels to the pods that it admits, as a selector."""
     for view in model.views:
         for manifest in view.contents.unknown_objects:
-            labels = manifest.node.at("spec", "nodeLabels").fields if manifest.kind == "ResourceFlavor" else {}
+            if manifest.kind != "ResourceFlavor":
+                continue
+            labels = manifest.node.at("spec", "nodeLabels").fields
             for key in filter(is_plugin_label, labels):
                 reason = because(ReasonKind.SELECTS_PLUGIN_LABEL, label=key)
                 yield notice_at(labels[key].entry_span, reason, subject=manifest.title)
@@ -83,10 +86,8 @@ def _templates_that_read(render: Render, resources: Collection[str]) -> Iterator
 
 def _unused_values_without_devices(model: ProjectModel, resources: Collection[str]) -> Iterator[Notice]:
     """Setting the limit to 0 no longer takes the device away, once the chart's own values have a claim."""
-    for key, limits in (item for root in _roots_without_a_kind(model) for item in root.walk()):
-        if key != "limits":
-            continue
-        for resource, amount in limits.fields.items():
+    for root in _roots_without_a_kind(model):
+        for resource, amount in amounts_under_limits(root):
             if resource in resources and amount.value in NO_DEVICES:
                 yield notice_at(amount.entry_span, because(ReasonKind.VALUES_SWITCH_LIMIT_OFF))
 

@@ -13,7 +13,7 @@ _QUOTA_HAS_THE_KEY = (ReasonKind.QUOTA_HAS_TWO_KEYS, ReasonKind.QUOTA_COUNTS_MOR
 
 
 class Notice(NamedTuple):
-    """It prints as one line."""
+    """A reason and its place, which print as one line."""
 
     reason: Reason
     path: str
@@ -48,7 +48,8 @@ def without_contradictions(notices: list[Notice]) -> list[Notice]:
 
 def after_changes(notices: list[Notice], changes: dict[str, FileChange]) -> list[Notice]:
     """The same notices, at the lines that their text has once the files are written."""
-    new_lines = {path: _new_lines(changes[path]) for path in {notice.path for notice in notices} & changes.keys()}
+    changed_paths = {notice.path for notice in notices if notice.path in changes}
+    new_lines = {path: _new_lines(changes[path]) for path in changed_paths}
     moved = []
     for notice in notices:
         if notice.position and notice.path in new_lines:

@@ -17,7 +17,7 @@ from dralint.source.nodes import ABSENT
 
 
 class FoundParts(NamedTuple):
-    """`Build` explains both."""
+    """The parts of one pod. The fields of the same names in `Build` say what each list holds."""
 
     parts: list[Part]
     hidden_parts: list[Part]

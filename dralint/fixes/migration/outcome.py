@@ -26,7 +26,7 @@ _CONVERTED_FIELDS = ("resourceClaims", "tolerations", "resources", "containers",
 
 
 class Converted(NamedTuple):
-    """What the conversions in the workspace are."""
+    """The conversions that are in the workspace: their builds, and the names and files that they add."""
 
     builds: list[Build]
     new_names: set[str]
@@ -70,12 +70,16 @@ class OutcomeCheck(DamageCheck):
         pods_now = PodIndex(self.model)
         builds = {WorkloadInView(build.view, build.workload): build for build in self.converted.builds}
         for key, before in self.pods_before.pods.items():
-            after = pods_now.counterpart(key)
-            build = builds.get(before)
-            reason = _fault_of_converted(build, after) if build and build.limits else _fault_of_other(before, after)
-            if reason:
+            if reason := _fault_of_pod(builds.get(before), before, pods_now.counterpart(key)):
                 manifest = before.workload.manifest
                 yield Damage(manifest.node.source.path, reason, frozenset([site_of(manifest)]))
+
+
+def _fault_of_pod(build: Build | None, before: WorkloadInView, after: WorkloadInView | None) -> Reason | None:
+    """`build` is None if no conversion is about the pod."""
+    if build and build.limits:
+        return _fault_of_converted(build, after)
+    return _fault_of_other(before, after)
 
 
 def _fault_of_other(before: WorkloadInView, after: WorkloadInView | None) -> Reason | None:
@@ -98,6 +102,12 @@ def _fault_of_converted(build: Build, after: WorkloadInView | None) -> Reason | 
         return because(ReasonKind.REPLACES_LIST)
     if before.is_part_of_pod and before.pods == 0:
         return None
+    return _fault_of_new_claims(build, view, workload)
+
+
+def _fault_of_new_claims(build: Build, view: BundleView, workload: Workload) -> Reason | None:
+    """`view` and `workload` are from after the conversion."""
+    before = build.workload
     old_names = {ref.name for ref in before.claim_refs}
     links = [link for link in view.links_of(workload) if link.ref.name not in old_names]
     is_rendered = build.parts[-1].values is not None and before.release is None
@@ -154,9 +164,9 @@ def _is_applied_with(link: Link, view: BundleView) -> bool:
     if not link.candidates or bundle.is_loose_file:
         return True
     loose_claims = view.project.cache.get("loose claims", lambda: _loose_claims(view))
-    return (
-        link.candidates[0] not in loose_claims or not link.workload.manifest.include_chain or bool(view.contents.bases)
-    )
+    if link.candidates[0] not in loose_claims:
+        return True
+    return not link.workload.manifest.include_chain or bool(view.contents.bases)
 
 
 def _loose_claims(view: BundleView) -> set[Claim]:

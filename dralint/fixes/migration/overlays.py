@@ -50,7 +50,8 @@ def shared_patches(model: ProjectModel) -> set[SpanId]:
     """The patches that are applied to more than one written object."""
     manifests = [manifest for view in model.views for manifest in view.bundle.manifests]
     uses = {(patch.text.identity, manifest.node.span.identity) for manifest in manifests for patch in manifest.patches}
-    return {patch for patch, count in Counter(patch for patch, _ in uses).items() if count > 1}
+    object_counts = Counter(patch for patch, _ in uses)
+    return {patch for patch, count in object_counts.items() if count > 1}
 
 
 class Overlays:
@@ -187,13 +188,18 @@ def _removal_of_claims(part: Part, claims: list[NamedClaim]) -> Iterator[Data]:
         raise Declined(ReasonKind.OVERLAYS_DISAGREE)
     pod = _pointer_to(part.built, part.manifest)
     yield {"op": "remove", "path": pod + json_pointer(shape.claims_at)}
-    users = {container.name for named in claims for container in named.claim.containers}
-    for container in shape.containers_in(part.built):
-        if container.name in users and container.resources.present and not part.later_patch_with(container.resources):
-            yield {"op": "remove", "path": _pointer_to(container.resources, part.manifest) + "/claims"}
+    yield from _removal_of_uses(part, claims)
     route = shape.tolerations_at
     if route and not part.later_patch_with(node_at(part.built, route)):
         yield _add(pod + json_pointer(route), node_at(part.built, route).plain() or [])
+
+
+def _removal_of_uses(part: Part, claims: list[NamedClaim]) -> Iterator[Data]:
+    """A patch that replaces a container's `resources` has removed its claims already."""
+    users = {container.name for named in claims for container in named.claim.containers}
+    for container in part.shape.containers_in(part.built):
+        if container.name in users and container.resources.present and not part.later_patch_with(container.resources):
+            yield {"op": "remove", "path": _pointer_to(container.resources, part.manifest) + "/claims"}
 
 
 def _add(pointer: str, value: Data) -> Data:

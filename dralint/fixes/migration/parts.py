@@ -127,7 +127,11 @@ def locate(part: Part, batch: Batch, drivers: Drivers) -> Part | None:
         layer = node_at(patch.merge.patch, route or ()) if patch.merge else ABSENT
         if has_limits(part.shape, layer, drivers):
             return replace(part, written=batch.written(layer), patch=patch, later_patches=patches[position + 1 :])
-    amount = limits[0].limit.node
+    return _locate_in_json_patch(part, limits[0].limit.node, patches)
+
+
+def _locate_in_json_patch(part: Part, amount: YamlNode, patches: list[AppliedPatch]) -> Part:
+    """For a limit that neither the part's own text nor a strategic merge patch has."""
     json_patch = patch_with(amount, patches)
     if json_patch is None or json_patch.merge or part.shape is not POD_SPEC:
         raise Declined(ReasonKind.LIMIT_FROM_PATCH if patches else ReasonKind.CHANGED_BY_BUILD)

@@ -36,8 +36,12 @@ _PATH_TO_PLAIN_RESOURCE = lazy_regex(r"/resources/(limits|requests)/(?:cpu|memor
 def missing_tolerations(workload: Workload, resources: Iterable[str]) -> list[Data]:
     """Those that the limits bring, unless the pod has one that covers the taint whatever its value is."""
     own = [each for each in dicts_in(workload.pod_field("tolerations").plain()) if each.get("operator") == "Exists"]
-    wanted = [toleration_for(resource) for resource in dict.fromkeys(resources)]
-    return [toleration for toleration in wanted if not any(tolerates(each, toleration) for each in own)]
+    missing: list[Data] = []
+    for resource in dict.fromkeys(resources):
+        wanted = toleration_for(resource)
+        if not any(tolerates(each, wanted) for each in own):
+            missing.append(wanted)
+    return missing
 
 
 class PodEdits:
@@ -158,7 +162,9 @@ class PodEdits:
             self._overlays.add_items(part, patch, nearest, route[len(existing) :], items)
         elif is_overridden and part is use.build.parts[-1]:
             self._edits.append(AddBelow(self._batch.written(current), (), items))
-        inherited = [] if is_overridden else [item for item in current.items if not part.later_patch_with(item)]
+        inherited = []
+        if not is_overridden:
+            inherited = [item for item in current.items if not part.later_patch_with(item)]
         self._edits.append(AddBelow(written, route, items, self._copy_of(inherited)))
 
     def _copy_of(self, items: list[YamlNode]) -> list[Data]:

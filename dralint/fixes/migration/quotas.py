@@ -77,46 +77,48 @@ class QuotaKeeper:
 
     def _keep(self, subject: _QuotaAndClass, use: _QuotaUse) -> None:
         builds = self._builds_of_quota[subject.quota]
-        old_keys = list(
-            dict.fromkeys(key for quota in builds for key in self._keys_for_class(quota, subject.class_name))
-        )
+        old_keys = self._keys_for_class(builds, subject.class_name)
         converted_keys = {REQUESTS_PREFIX + resource for resource in use.resources}
-        held_keys = [key for key in old_keys if key in converted_keys]
-        if not held_keys:
+        capped_keys = [key for key in old_keys if key in converted_keys]
+        if not capped_keys:
             return
+        old_key = capped_keys[0]
         new_key = subject.class_name + DEVICES_SUFFIX
-        holding = [quota for quota in (use.quota, *builds) if held_keys[0] in _hard(quota).fields]
-        quota = next((quota for quota in holding if new_key not in _hard(quota).fields), holding[0])
-        kind = self._obstacle(quota, held_keys[0], new_key, is_all_held=len(held_keys) == len(converted_keys))
+        with_old_key = [quota for quota in (use.quota, *builds) if old_key in _hard(quota).fields]
+        quota, *_ = _without_key(with_old_key, new_key) or with_old_key
+        kind = self._obstacle(quota, old_key, new_key, is_all_capped=len(capped_keys) == len(converted_keys))
         if kind is None:
             kind = self._add_key(builds, old_keys, new_key)
         if kind is ReasonKind.QUOTA_HAS_TWO_KEYS and _has_claims_of(subject.class_name, quota.namespace, use.view):
             kind = ReasonKind.QUOTA_COUNTS_MORE
-        self._note(quota, held_keys[0], because(kind, old=join_words(old_keys), new=new_key))
-        self._note_other_values(holding, old_keys, held_keys[0], new_key)
+        self._note(quota, old_key, because(kind, old=join_words(old_keys), new=new_key))
+        self._note_other_values(with_old_key, old_keys, old_key, new_key)
 
-    def _note_other_values(self, builds: list[Manifest], old_keys: list[str], held_key: str, new_key: str) -> None:
+    def _note_other_values(self, builds: list[Manifest], old_keys: list[str], old_key: str, new_key: str) -> None:
         """An overlay may have patched only the old key."""
         reason = because(ReasonKind.QUOTA_HAS_OTHER_VALUE, old=join_words(old_keys), new=new_key)
         for quota in builds:
-            if _has_other_value(quota, held_key, new_key):
-                self._note(quota, held_key, reason)
+            if _has_other_value(quota, old_key, new_key):
+                self._note(quota, old_key, reason)
 
-    def _keys_for_class(self, quota: Manifest, class_name: str) -> list[str]:
-        return [key for key in _hard(quota).fields if self._class_counted_by(key) == class_name]
+    def _keys_for_class(self, builds: list[Manifest], class_name: str) -> list[str]:
+        """The legacy keys, in any build of a quota, for which the class takes over."""
+        keys = dict.fromkeys(key for quota in builds for key in _hard(quota).fields)
+        return [key for key in keys if self._class_counted_by(key) == class_name]
 
     def _class_counted_by(self, key: str) -> str | None:
         """The class that takes the place of a legacy key."""
         legacy = self._model.drivers.legacy(key.removeprefix(REQUESTS_PREFIX))
         return legacy.class_name if legacy and key.startswith(REQUESTS_PREFIX) else None
 
-    def _obstacle(self, quota: Manifest, old_key: str, new_key: str, *, is_all_held: bool) -> ReasonKind | None:
+    def _obstacle(self, quota: Manifest, old_key: str, new_key: str, *, is_all_capped: bool) -> ReasonKind | None:
         if has_scope(quota):
             return ReasonKind.QUOTA_HAS_SCOPE
         if _hard(quota).get(new_key).present:
-            has_other_value = _has_other_value(quota, old_key, new_key)
-            return ReasonKind.QUOTA_HAS_OTHER_VALUE if has_other_value else ReasonKind.QUOTA_HAS_TWO_KEYS
-        return None if is_all_held else ReasonKind.QUOTA_FOR_PART_OF_CLASS
+            if _has_other_value(quota, old_key, new_key):
+                return ReasonKind.QUOTA_HAS_OTHER_VALUE
+            return ReasonKind.QUOTA_HAS_TWO_KEYS
+        return None if is_all_capped else ReasonKind.QUOTA_FOR_PART_OF_CLASS
 
     def _add_key(self, builds: list[Manifest], old_keys: list[str], new_key: str) -> ReasonKind:
         """Every layer that sets the old key gets the new one too, so that each overlay keeps its own value."""
@@ -124,8 +126,8 @@ class QuotaKeeper:
             if len(old_keys) > 1:
                 edits = [self._sum_of(builds, old_keys, new_key)]
             else:
-                lacking = [quota for quota in builds if new_key not in _hard(quota).fields]
-                edits = [edit for quota in lacking for edit in self._mirrors(quota, old_keys[0], new_key)]
+                lacking = _without_key(builds, new_key)
+                edits = [edit for quota in lacking for edit in self._copy_key(quota, old_keys[0], new_key)]
             if not edits or any(self._project.is_excluded(edit.node.source.path) for edit in edits):
                 return ReasonKind.QUOTA_NOT_EDITED
             self._batch.apply(edits)
@@ -140,24 +142,19 @@ class QuotaKeeper:
             raise Declined(ReasonKind.CHANGED_BY_BUILD)
         return AddBelow(hard, (), {new_key: str(sum(int(amount or 0) for amount in amounts))})
 
-    def _mirrors(self, quota: Manifest, old_key: str, new_key: str) -> Iterator[Edit]:
+    def _copy_key(self, quota: Manifest, old_key: str, new_key: str) -> Iterator[Edit]:
         value = _hard(quota).get(old_key)
         if quota.node.source.written_node(quota.node, with_key=True) is not quota.node:
-            yield from self._mirror_in_values(value, old_key, new_key)
+            yield from self._copy_key_in_values(value, old_key, new_key)
             return
         texts = [self._batch.written(quota.node.get("spec"))]
         texts += [text_of(patch, self._batch) for patch in quota.patches if _may_name(patch.text.text, old_key)]
         for text in texts:
-            for node in text.descendants():
-                if old_key in node.fields and new_key not in node.fields:
-                    yield AddBelow(node, (), {new_key: node.get(old_key).plain()})
-            for operation in text.items:
-                if pointer_steps(operation) == ["spec", "hard", old_key]:
-                    yield AddBelow(text, (), [_same_operation(operation, new_key)])
+            yield from _copy_key_in_text(text, old_key, new_key)
         if value.present and not patch_with(value, quota.patches) and value.source.path != texts[0].source.path:
             raise Declined(ReasonKind.CHANGED_BY_BUILD)  # A replacement has copied it from another object.
 
-    def _mirror_in_values(self, rendered: YamlNode, old_key: str, new_key: str) -> Iterator[Edit]:
+    def _copy_key_in_values(self, rendered: YamlNode, old_key: str, new_key: str) -> Iterator[Edit]:
         """For a chart that prints the whole mapping from its values."""
         written = rendered.source.written_node(rendered, with_key=True)
         if written is None:
@@ -204,7 +201,7 @@ class QuotaKeeper:
     def _keep_without_pods(self, quota: Manifest, view: BundleView) -> None:
         """Where the namespace has claims already, the new key could stop them, and no conversion calls for it."""
         for class_name in dict.fromkeys(filter(None, map(self._class_counted_by, _hard(quota).fields))):
-            old_keys = self._keys_for_class(quota, class_name)
+            old_keys = self._keys_for_class([quota], class_name)
             new_key = class_name + DEVICES_SUFFIX
             if new_key in _hard(quota).fields:
                 continue
@@ -220,6 +217,20 @@ class QuotaKeeper:
 
 def _hard(quota: Manifest) -> YamlNode:
     return quota.node.at("spec", "hard")
+
+
+def _without_key(quotas: list[Manifest], key: str) -> list[Manifest]:
+    return [quota for quota in quotas if key not in _hard(quota).fields]
+
+
+def _copy_key_in_text(text: YamlNode, old_key: str, new_key: str) -> Iterator[Edit]:
+    """`text` is a quota's spec, a strategic merge patch or a JSON patch."""
+    for node in text.descendants():
+        if old_key in node.fields and new_key not in node.fields:
+            yield AddBelow(node, (), {new_key: node.get(old_key).plain()})
+    for operation in text.items:
+        if pointer_steps(operation) == ["spec", "hard", old_key]:
+            yield AddBelow(text, (), [_same_operation(operation, new_key)])
 
 
 def _has_other_value(quota: Manifest, old_key: str, new_key: str) -> bool:

@@ -70,8 +70,9 @@ class _Migrator:
         pod_files = {part.written.source.path for build in builds for part in build.parts}
 
         left = []
-        for candidate in (each for each in candidates if each in self._reasons):
-            left += declined_workloads(candidate, self._reasons[candidate], project)
+        for candidate in candidates:
+            if candidate in self._reasons:
+                left += declined_workloads(candidate, self._reasons[candidate], project)
         return Migration(
             changes={path: changes[path] for path in sorted(changes, key=lambda path: path in pod_files)},
             converted=sum(candidate.size for candidate in converted),

@@ -1,6 +1,6 @@
 """The legacy limits that `migrate` leaves as they are."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from dralint.analysis.counting.stray_limits import all_workloads
 from dralint.engine.outside_text import has_outside_input
@@ -93,13 +93,25 @@ def _stray_limits(model: ProjectModel) -> Iterator[tuple[YamlNode, Reason]]:
 
 def _limits_in_files(model: ProjectModel) -> Iterator[tuple[YamlNode, Reason]]:
     """Each legacy resource that a mapping called `limits` asks for, also where no build shows it."""
+    for document in _all_documents(model):
+        for root in document.roots:
+            for resource, amount in amounts_under_limits(root):
+                if amount.value not in NO_DEVICES and model.drivers.legacy(resource):
+                    yield amount, because(ReasonKind.NOT_IN_POD_SPEC, resource=resource)
+
+
+def _all_documents(model: ProjectModel) -> Iterable[Document]:
+    """The files of all bundles and of their releases' values, each once."""
     documents: dict[str, Document] = {}
     for view in model.views:
         documents.update(view.bundle.documents)
         for values in view.bundle.values:
             documents.update({document.source.path: document for document in values.documents})
-    roots = [root for document in documents.values() for root in document.roots]
-    for limits in (node for root in roots for key, node in root.walk() if key == "limits"):
-        for resource, amount in limits.fields.items():
-            if amount.value not in NO_DEVICES and model.drivers.legacy(resource):
-                yield amount, because(ReasonKind.NOT_IN_POD_SPEC, resource=resource)
+    return documents.values()
+
+
+def amounts_under_limits(root: YamlNode) -> Iterator[tuple[str, YamlNode]]:
+    """The resources and their amounts, in every mapping called `limits`."""
+    for key, node in root.walk():
+        if key == "limits":
+            yield from node.fields.items()

@@ -59,8 +59,13 @@ class _Layers:
         self._workload = workload
         self._release = release
         self._defaults = default_values(files, release.chart_folder) if release.chart_folder else ABSENT
-        self.all = [self._defaults, *release.values.layers] if adds_defaults else list(release.values.layers)
+        self.all = list(release.values.layers)
+        if adds_defaults:
+            self.all.insert(0, self._defaults)
         self.merged = merge_values(self.all)
+
+    def first_with(self, node: YamlNode) -> YamlNode:
+        return next(layer for layer in self.all if route_to(node, layer) is not None)
 
     def controllers(self) -> Iterator[_Controller]:
         """app-template may be a dependency of the chart, with its values one level down."""
@@ -69,6 +74,12 @@ class _Layers:
             values = node_at(self.merged, route)
             if is_app_template(values):
                 yield from (_Controller(route, name) for name in values.get("controllers").fields)
+
+    def controller_around(self, route: Route) -> _Controller | None:
+        for controller in self.controllers():
+            if route[: len(controller.route)] == controller.route:
+                return controller
+        return None
 
     def parts_of_controller(self, controller: _Controller) -> list[Part]:
         values = node_at(self.merged, controller.app_template)
@@ -140,23 +151,24 @@ def parts_of_rendered_pod(
         release = render.release
         layers = _Layers(files, workload, release, adds_defaults=not release.values.replaces_defaults)
         routes = [_route_to_resources(amount, layers.merged) for amount in amounts]
-        resources = {route: legacy.container for route, legacy in zip(routes, limits, strict=True) if route}
         if not all(routes):
-            continue
+            continue  # Another release has printed the limits, or a template has.
         if any(amount.key_start < 0 for amount in amounts):
             raise Declined(ReasonKind.LIMIT_IN_PARAMETER)
-        first_route, *_ = resources
-        for controller in layers.controllers():
-            if first_route[: len(controller.route)] == controller.route:
-                return layers.parts_of_controller(controller)
-        layer = next(layer for layer in layers.all if route_to(amounts[0], layer) is not None)
-        pod = RenderedPod(view, workload, render, layers.merged, layer, first_route)
+        first_route = routes[0]
+        if controller := layers.controller_around(first_route):
+            return layers.parts_of_controller(controller)
+        resources = {route: legacy.container for route, legacy in zip(routes, limits, strict=True)}
+        pod = RenderedPod(view, workload, render, layers.merged, layers.first_with(amounts[0]), first_route)
         return layers.parts_of_chart(resources, find_routes(pod))
     raise Declined(ReasonKind.LIMIT_FROM_TEMPLATE)
 
 
-def _route_to_resources(amount: YamlNode, values: YamlNode) -> Route | None:
-    match route_to(amount, values) if amount.present else None:
+def _route_to_resources(amount: YamlNode, values: YamlNode) -> Route:
+    """Empty if the amount is not in the `limits` or the `requests` of a mapping below the top of the values."""
+    if not amount.present:
+        return ()
+    match route_to(amount, values):
         case (*resources, "limits" | "requests", _):
             return tuple(resources)
-    return None
+    return ()
