@@ -37,7 +37,7 @@ def migrate(inputs: Inputs, *, write: bool, share: bool) -> ExitCode:
     from dralint.fixes import workspace
     from dralint.fixes.migration import notices
     from dralint.fixes.migration import run as migration
-    from dralint.fixes.migration.quota_search import OuterQuotas
+    from dralint.fixes.migration.follow_up.quota_search import OuterQuotas
     from dralint.report import diffs
 
     if STDIN in inputs.paths:

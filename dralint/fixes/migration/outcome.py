@@ -11,8 +11,8 @@ from dralint.engine.findings import Finding
 from dralint.engine.linter import Linter
 from dralint.engine.scope import Scope
 from dralint.fixes.damage import Damage, DamageCheck, Site, site_of
+from dralint.fixes.migration.discovery.parts import WorkloadBuild
 from dralint.fixes.migration.new_claims import claims_for, legacy_limits
-from dralint.fixes.migration.parts import Build
 from dralint.fixes.migration.pod_index import PodIndex, title_in_build
 from dralint.fixes.reasons import Reason, ReasonKind, because
 from dralint.model.claims import Claim
@@ -28,7 +28,7 @@ _CONVERTED_FIELDS = ("resourceClaims", "tolerations", "resources", "containers",
 class Converted(NamedTuple):
     """The conversions that are in the workspace: their builds, and the names and files that they add."""
 
-    builds: list[Build]
+    builds: list[WorkloadBuild]
     new_names: set[str]
     new_paths: set[str]
 
@@ -75,7 +75,7 @@ class OutcomeCheck(DamageCheck):
                 yield Damage(manifest.node.source.path, reason, frozenset([site_of(manifest)]))
 
 
-def _fault_of_pod(build: Build | None, before: WorkloadInView, after: WorkloadInView | None) -> Reason | None:
+def _fault_of_pod(build: WorkloadBuild | None, before: WorkloadInView, after: WorkloadInView | None) -> Reason | None:
     """`build` is None if no conversion is about the pod."""
     if build and build.limits:
         return _fault_of_converted(build, after)
@@ -91,7 +91,7 @@ def _fault_of_other(before: WorkloadInView, after: WorkloadInView | None) -> Rea
     return because(ReasonKind.CHANGES_OTHER_POD, workload=title_in_build(before))
 
 
-def _fault_of_converted(build: Build, after: WorkloadInView | None) -> Reason | None:
+def _fault_of_converted(build: WorkloadBuild, after: WorkloadInView | None) -> Reason | None:
     before = build.workload
     if after is None:
         return because(ReasonKind.POD_IS_LOST)
@@ -105,7 +105,7 @@ def _fault_of_converted(build: Build, after: WorkloadInView | None) -> Reason | 
     return _fault_of_new_claims(build, view, workload)
 
 
-def _fault_of_new_claims(build: Build, view: BundleView, workload: Workload) -> Reason | None:
+def _fault_of_new_claims(build: WorkloadBuild, view: BundleView, workload: Workload) -> Reason | None:
     """`view` and `workload` are from after the conversion."""
     before = build.workload
     old_names = {ref.name for ref in before.claim_refs}
@@ -139,7 +139,7 @@ def _other_changed_field(before: Workload, after: Workload) -> str | None:
     return None if len(before.containers) == len(after.containers) else "containers"
 
 
-def _gets_same_devices(build: Build, workload: Workload, links: list[Link]) -> bool:
+def _gets_same_devices(build: WorkloadBuild, workload: Workload, links: list[Link]) -> bool:
     """A name with a variable in it leads nowhere, so then only the number of claims can be compared."""
     wanted = claims_for(build.limits)
     if len(links) != len(wanted):

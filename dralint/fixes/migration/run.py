@@ -7,17 +7,17 @@ from dralint.engine.outside_text import has_outside_input
 from dralint.engine.scope import Scope
 from dralint.fixes.blame import BlameSearch
 from dralint.fixes.damage import Site, sites_around
-from dralint.fixes.migration.candidates import Candidate, CandidateFinder
-from dralint.fixes.migration.conversion import Converter
-from dralint.fixes.migration.decisions import changes_in_tolerations, decisions_for
-from dralint.fixes.migration.leftovers import leftovers
+from dralint.fixes.migration.conversion.converter import Converter
+from dralint.fixes.migration.discovery.candidates import Candidate, CandidateFinder
+from dralint.fixes.migration.discovery.parts import WorkloadBuild
+from dralint.fixes.migration.follow_up.decisions import changes_in_tolerations, decisions_for
+from dralint.fixes.migration.follow_up.quota_search import OuterQuotas
+from dralint.fixes.migration.follow_up.quotas import QuotaUpdater
+from dralint.fixes.migration.follow_up.remaining_uses import remaining_uses
+from dralint.fixes.migration.follow_up.unconverted import declined_workloads, limits_outside_workloads
 from dralint.fixes.migration.notices import Notice
 from dralint.fixes.migration.outcome import Converted, OutcomeCheck
-from dralint.fixes.migration.parts import Build
 from dralint.fixes.migration.pod_index import PodIndex
-from dralint.fixes.migration.quota_search import OuterQuotas
-from dralint.fixes.migration.quotas import QuotaKeeper
-from dralint.fixes.migration.unconverted import declined_workloads, limits_outside_workloads
 from dralint.fixes.reasons import Declined, Reason
 from dralint.fixes.workspace import Batch, Changes, Workspace
 from dralint.model.claims import ClaimKind
@@ -62,9 +62,9 @@ class _Migrator:
         decisions = self._decisions_about(builds)
 
         self._workspace.take_back()
-        quotas = QuotaKeeper(project, self._model, self._batch, outer_quotas)
-        quotas.keep_for(builds)
-        quotas.keep_without_pods(self._scope)
+        quotas = QuotaUpdater(project, self._model, self._batch, outer_quotas)
+        quotas.update_for(builds)
+        quotas.update_without_pods(self._scope)
         self._workspace.put(self._batch)
         changes = self._workspace.changes()
         pod_files = {part.written.source.path for build in builds for part in build.parts}
@@ -77,7 +77,9 @@ class _Migrator:
             changes={path: changes[path] for path in sorted(changes, key=lambda path: path in pod_files)},
             converted=sum(candidate.size for candidate in converted),
             left=list(dict.fromkeys(left + outside_workloads)),
-            decisions=_in_order([*decisions, *quotas.notices, *leftovers(self._model, self._quotable(builds))]),
+            decisions=_in_order(
+                [*decisions, *quotas.notices, *remaining_uses(self._model, self._without_outside_input(builds))]
+            ),
         )
 
     def _convert_harmless(self, candidates: list[Candidate]) -> list[Candidate]:
@@ -112,14 +114,14 @@ class _Migrator:
         self._check.converted = Converted(builds, converter.new_names, converter.used_paths)
         return converted
 
-    def _quotable(self, builds: list[Build]) -> list[Build]:
+    def _without_outside_input(self, builds: list[WorkloadBuild]) -> list[WorkloadBuild]:
         """A build with input from outside the repository is passed over, since a line about it could quote that."""
         return [build for build in builds if not has_outside_input(build.view.bundle, self._project.boundary)]
 
-    def _decisions_about(self, builds: list[Build]) -> list[Notice]:
+    def _decisions_about(self, builds: list[WorkloadBuild]) -> list[Notice]:
         if not builds:
             return []
-        builds = self._quotable(builds)
+        builds = self._without_outside_input(builds)
         decisions = [notice for build in builds for notice in decisions_for(build)]
         pods_now = PodIndex(self._project.model())
         return decisions + list(changes_in_tolerations(builds, self._check.pods_before, pods_now))

@@ -4,9 +4,9 @@ import os
 from typing import NamedTuple
 
 from dralint.edits import AddBelow, Data, Edit
-from dralint.fixes.migration.candidates import PartUse
-from dralint.fixes.migration.homes import NewFile
-from dralint.fixes.migration.new_names import as_name, unused_name
+from dralint.fixes.migration.conversion.claim_locations import NewFile
+from dralint.fixes.migration.conversion.new_names import as_name, unused_name
+from dralint.fixes.migration.discovery.candidates import PartUse
 from dralint.fixes.routes import route_to
 from dralint.fixes.style import style_of
 from dralint.fixes.workspace import Batch
@@ -21,19 +21,19 @@ class NameReferences(NamedTuple):
     edit: Edit
 
 
-def name_references(uses: list[PartUse], home: NewFile, kind: ClaimKind, batch: Batch) -> NameReferences | None:
+def name_references(uses: list[PartUse], location: NewFile, kind: ClaimKind, batch: Batch) -> NameReferences | None:
     """None if no overlay renames the workload. One file serves all workloads of its kind in a kustomization."""
     part = next((use.part for use in uses if use.part.manifest.previous_names), None)
     route = route_to(part.built, part.manifest.node) if part else None
-    if part is None or route is None or home.listing is None:
+    if part is None or route is None or location.listing is None:
         return None
-    keys = [step for step in (*route, *(part.shape.claims_at or ()), kind.reference_field) if isinstance(step, str)]
+    keys = [step for step in (*route, *(part.layout.claims_at or ()), kind.reference_field) if isinstance(step, str)]
     field: Data = {"kind": part.manifest.kind, "path": "/".join(key.replace("/", "\\/") for key in keys)}
-    kustomization, *_ = batch.draft(home.listing.kustomization).document.roots
+    kustomization, *_ = batch.draft(location.listing.kustomization).document.roots
     style = style_of(kustomization, kustomization.source.newline)._replace(is_json=False)
     content = (style.block({"nameReference": [{"kind": str(kind), "fieldSpecs": [field]}]}) + style.newline).encode()
 
-    folder = os.path.dirname(home.listing.kustomization)
+    folder = os.path.dirname(location.listing.kustomization)
 
     def is_taken(stem: str) -> bool:
         path = os.path.join(folder, f"{stem}.yaml")

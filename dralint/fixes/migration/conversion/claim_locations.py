@@ -7,10 +7,10 @@ from dralint.bundles.bundle import Bundle
 from dralint.bundles.helm.release import ChartRelease
 from dralint.bundles.kustomize.kustomization import FILE_NAMES
 from dralint.config.operators.description import Operator
-from dralint.fixes.migration.candidates import PartUse
-from dralint.fixes.migration.claim_files import namespace_beside
-from dralint.fixes.migration.parts import Build, InValues, Part
-from dralint.fixes.migration.resource_lists import Listing, listing_of
+from dralint.fixes.migration.conversion.claim_files import namespace_beside
+from dralint.fixes.migration.conversion.resource_lists import Listing, listing_of
+from dralint.fixes.migration.discovery.candidates import PartUse
+from dralint.fixes.migration.discovery.parts import Part, ValuesLayer, WorkloadBuild
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.workspace import Batch
 from dralint.model.project import ProjectModel
@@ -20,7 +20,7 @@ from dralint.source.nodes import ABSENT, YamlNode
 
 
 class NewFile(NamedTuple):
-    """A home in a file of its own."""
+    """The new objects go into a file of their own."""
 
     folder: str
     owner: YamlNode
@@ -30,12 +30,12 @@ class NewFile(NamedTuple):
 
 
 class RawResources(NamedTuple):
-    """A home in the values of app-template, which prints it."""
+    """The new objects go into the values of app-template, which prints them."""
 
     use: PartUse
 
 
-Home = NewFile | RawResources
+ClaimLocation = NewFile | RawResources
 
 
 def is_cluster_wide(part: Part, view: BundleView) -> bool:
@@ -53,19 +53,19 @@ def _operators_by_object(model: ProjectModel) -> dict[Manifest, Operator]:
     return {item.manifest: item.operator for view in model.views for item in view.contents.operator_objects}
 
 
-def homes_for(uses: list[PartUse], related: list[Build], batch: Batch) -> list[Home]:
+def claim_locations(uses: list[PartUse], related: list[WorkloadBuild], batch: Batch) -> list[ClaimLocation]:
     """`uses` are all builds of one part, and `related` all that are converted together with them."""
     first = uses[0]
     if is_cluster_wide(first.part, first.build.view):
         return _beside_users(uses, related, batch)
     effective = [use for use in uses if use.part is use.build.parts[-1]] or uses[:1]
-    homes: dict[object, Home] = {}
+    locations: dict[object, ClaimLocation] = {}
     for use in reversed(effective):
-        home = _home_of(use, batch)
-        homes[_identity(home)] = home
-    if None in homes and _meet_in_a_namespace(effective):
+        location = _location_of(use, batch)
+        locations[_identity(location)] = location
+    if None in locations and _meet_in_a_namespace(effective):
         raise Declined(ReasonKind.RELEASES_SHARE_NAMESPACE)
-    return list(homes.values())
+    return list(locations.values())
 
 
 def _meet_in_a_namespace(uses: list[PartUse]) -> bool:
@@ -84,37 +84,37 @@ def _meet_in_a_namespace(uses: list[PartUse]) -> bool:
     return False
 
 
-def _identity(home: Home) -> object:
-    """None for a home that the chart prints, which serves all its releases."""
-    if isinstance(home, RawResources) or home.is_chart_template:
+def _identity(location: ClaimLocation) -> object:
+    """None for a location that the chart prints, which serves all its releases."""
+    if isinstance(location, RawResources) or location.is_chart_template:
         return None
-    return home.folder, namespace_beside(home.owner)
+    return location.folder, namespace_beside(location.owner)
 
 
-def _beside_users(uses: list[PartUse], related: list[Build], batch: Batch) -> list[Home]:
+def _beside_users(uses: list[PartUse], related: list[WorkloadBuild], batch: Batch) -> list[ClaimLocation]:
     """One in each namespace. If all users have limits of their own, the base's template goes to theirs."""
     users = [use.build for use in uses if use.build.workload.manifest is not use.part.manifest]
     users = users or [build for build in related if build.hidden_parts]
     if not users:
         raise Declined(ReasonKind.NO_USER_IN_VIEW)
-    served: dict[str | None, list[Build]] = {}
-    homes: dict[object, Home] = {}
+    served: dict[str | None, list[WorkloadBuild]] = {}
+    locations: dict[object, ClaimLocation] = {}
     for user in users:
         neighbours = served.setdefault(user.workload.namespace, [])
         if not any(_sees_objects_of(user, other) for other in neighbours):
             neighbours.append(user)
-            home = _beside(user.workload.manifest, batch)
-            homes.setdefault(_identity(home), home)
-    return list(homes.values())
+            location = _beside(user.workload.manifest, batch)
+            locations.setdefault(_identity(location), location)
+    return list(locations.values())
 
 
-def _sees_objects_of(user: Build, other: Build) -> bool:
+def _sees_objects_of(user: WorkloadBuild, other: WorkloadBuild) -> bool:
     if user.workload.namespace is None:
         return user.view is other.view
     return user.view.could_join(other.view.bundle)
 
 
-def _home_of(use: PartUse, batch: Batch) -> Home:
+def _location_of(use: PartUse, batch: Batch) -> ClaimLocation:
     part = use.part
     values = part.values
     if values is None or _can_stand_beside_release(values):
@@ -127,7 +127,7 @@ def _home_of(use: PartUse, batch: Batch) -> Home:
     return NewFile(os.path.join(values.release.chart_folder, "templates"), owner, is_chart_template=True)
 
 
-def _can_stand_beside_release(values: InValues) -> bool:
+def _can_stand_beside_release(values: ValuesLayer) -> bool:
     """Only Flux is known to apply a release's neighbours to the cluster and the namespace of its pods."""
     owner = values.release.owner
     if values.is_chart_default or owner is None or owner.kind != "HelmRelease" or owner.embedded_in:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from dralint.bundles.helm.release import ChartRelease
 from dralint.edits import Route
+from dralint.fixes.migration.discovery.layouts import POD_SPEC, PartLayout
 from dralint.fixes.migration.new_claims import LegacyLimit, legacy_limits
-from dralint.fixes.migration.shapes import POD_SPEC, Shape
 from dralint.fixes.reasons import Declined, Reason, ReasonKind
 from dralint.fixes.routes import node_at, route_to
 from dralint.fixes.workspace import Batch
@@ -20,7 +20,7 @@ from dralint.source.nodes import ABSENT, YamlNode
 from dralint.source.origin import AppliedPatch
 
 
-class InValues(NamedTuple):
+class ValuesLayer(NamedTuple):
     """Says that a part is a layer of a release's values."""
 
     release: ChartRelease
@@ -35,7 +35,7 @@ class InValues(NamedTuple):
 class Part:
     """A mapping that gives a pod its limits: a pod spec, a layer of values, or a piece of an operator's object."""
 
-    shape: Shape
+    layout: PartLayout
     built: YamlNode
     """The mapping after all patches."""
     manifest: Manifest
@@ -48,7 +48,7 @@ class Part:
     """The pod's list of tolerations, whichever layer supplies it."""
     stronger_layers: Sequence[YamlNode] = ()
     """The values or the object that is merged over it."""
-    values: InValues | None = None
+    values: ValuesLayer | None = None
 
     written: YamlNode = ABSENT
     """The first text that gives it a limit. `locate` sets this and the fields below."""
@@ -62,12 +62,12 @@ class Part:
     def identity(self) -> Hashable:
         """Equal in all builds that have the same text."""
         pod = self.built.span.identity if self.is_in_json_patch else None
-        return self.written.span.identity, self.shape.claims_at, pod
+        return self.written.span.identity, self.layout.claims_at, pod
 
     @property
     def containers(self) -> list[Container]:
         """With the limits that `written` gives them."""
-        return self.shape.containers_in(self.built if self.is_in_json_patch else self.written)
+        return self.layout.containers_in(self.built if self.is_in_json_patch else self.written)
 
     @property
     def merged(self) -> YamlNode:
@@ -81,7 +81,7 @@ class Part:
 
 
 @dataclass(frozen=True, eq=False)
-class Build:
+class WorkloadBuild:
     """A workload as one overlay or release builds it."""
 
     view: BundleView
@@ -105,8 +105,8 @@ def patch_with(node: YamlNode, patches: Sequence[AppliedPatch]) -> AppliedPatch 
     return None
 
 
-def has_limits(shape: Shape, node: YamlNode, drivers: Drivers) -> bool:
-    return bool(legacy_limits(drivers, shape.containers_in(node)))
+def has_limits(layout: PartLayout, node: YamlNode, drivers: Drivers) -> bool:
+    return bool(legacy_limits(drivers, layout.containers_in(node)))
 
 
 def locate(part: Part, batch: Batch, drivers: Drivers) -> Part | None:
@@ -118,14 +118,14 @@ def locate(part: Part, batch: Batch, drivers: Drivers) -> Part | None:
         patches = patches[patches.index(own_patch) + 1 :]
 
     written = batch.written(part.built)
-    if has_limits(part.shape, written, drivers):
+    if has_limits(part.layout, written, drivers):
         return replace(part, written=written, patch=own_patch, later_patches=patches)
-    limits = legacy_limits(drivers, part.shape.containers_in(part.built))
+    limits = legacy_limits(drivers, part.layout.containers_in(part.built))
     if not limits:
         return None
     for position, patch in enumerate(patches):
         layer = node_at(patch.merge.patch, route or ()) if patch.merge else ABSENT
-        if has_limits(part.shape, layer, drivers):
+        if has_limits(part.layout, layer, drivers):
             return replace(part, written=batch.written(layer), patch=patch, later_patches=patches[position + 1 :])
     return _locate_in_json_patch(part, limits[0].limit.node, patches)
 
@@ -133,7 +133,7 @@ def locate(part: Part, batch: Batch, drivers: Drivers) -> Part | None:
 def _locate_in_json_patch(part: Part, amount: YamlNode, patches: list[AppliedPatch]) -> Part:
     """For a limit that neither the part's own text nor a strategic merge patch has."""
     json_patch = patch_with(amount, patches)
-    if json_patch is None or json_patch.merge or part.shape is not POD_SPEC:
+    if json_patch is None or json_patch.merge or part.layout is not POD_SPEC:
         raise Declined(ReasonKind.LIMIT_FROM_PATCH if patches else ReasonKind.CHANGED_BY_BUILD)
     later_patches = patches[patches.index(json_patch) :]
     return replace(part, written=amount, patch=json_patch, later_patches=later_patches, is_in_json_patch=True)

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from dralint.engine.project import Project
 from dralint.engine.scope import Scope
-from dralint.fixes.migration.chart_probe import ChartProbe
-from dralint.fixes.migration.facts import facts_about
-from dralint.fixes.migration.mentions import mentions_in
+from dralint.fixes.migration.discovery.chart_probe import ChartProbe
+from dralint.fixes.migration.discovery.object_parts import FoundParts, parts_in_objects
+from dralint.fixes.migration.discovery.parts import Part, WorkloadBuild, locate
+from dralint.fixes.migration.discovery.patch_limits import limits_in_patch
+from dralint.fixes.migration.discovery.values_parts import parts_of_app_template, parts_of_rendered_pod
 from dralint.fixes.migration.new_claims import LegacyLimit, legacy_limits
-from dralint.fixes.migration.operator_parts import FoundParts, parts_in_objects
-from dralint.fixes.migration.parts import Build, Part, locate
+from dralint.fixes.migration.operator_facts import facts_about
 from dralint.fixes.migration.pod_index import PodIndex
 from dralint.fixes.migration.remarks import remarks_that_hold
-from dralint.fixes.migration.values_parts import parts_of_app_template, parts_of_rendered_pod
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.workspace import Batch
 from dralint.model.operators.bases import BaseFinder
@@ -30,14 +30,14 @@ from dralint.source.text import SpanId
 class PartUse(NamedTuple):
     """A part, and one of the builds that have it."""
 
-    build: Build
+    build: WorkloadBuild
     part: Part
 
 
 class Candidate:
     """Builds that share the text of a limit. Either all of them are converted, or none."""
 
-    def __init__(self, builds: list[Build], places: set[SpanId]) -> None:
+    def __init__(self, builds: list[WorkloadBuild], places: set[SpanId]) -> None:
         self.builds = builds
         self.places = places
         """Where its limits are written, with those that a patch or a layer replaces."""
@@ -51,7 +51,7 @@ class Candidate:
     def size(self) -> int:
         """The number of workloads, as the user has written them."""
         strongest = {
-            build.parts[-1].identity for build in self.builds if build.parts and build.parts[-1].shape.claims_at
+            build.parts[-1].identity for build in self.builds if build.parts and build.parts[-1].layout.claims_at
         }
         return len(strongest) or 1
 
@@ -82,14 +82,14 @@ class CandidateFinder:
                 candidates.append(Candidate(group, {place for build in group for place in places[build]}))
         return candidates
 
-    def _is_asked_for(self, build: Build) -> bool:
+    def _is_asked_for(self, build: WorkloadBuild) -> bool:
         paths = {as_written(legacy.limit.node.span).source.path for legacy in build.limits}
         paths.update(part.written.source.path for part in build.parts)
         bundle = build.view.bundle
         manifest = build.workload.manifest
         return any(self._scope.covers(path, bundle, manifest) and not self._project.is_excluded(path) for path in paths)
 
-    def _read(self, view: BundleView, workload: Workload) -> Build | None:
+    def _read(self, view: BundleView, workload: Workload) -> WorkloadBuild | None:
         """None if the workload has no legacy limit in any layer."""
         limits = legacy_limits(self._drivers, workload.containers)
         if not limits and not self._may_have_lost_limits(workload):
@@ -99,8 +99,8 @@ class CandidateFinder:
             parts = self._located(found.parts)
             hidden_parts = self._located(found.hidden_parts)
         except Declined as declined:
-            return Build(view, workload, limits, obstacle=declined.reason) if limits else None
-        return Build(view, workload, limits, parts, hidden_parts) if limits or parts else None
+            return WorkloadBuild(view, workload, limits, obstacle=declined.reason) if limits else None
+        return WorkloadBuild(view, workload, limits, parts, hidden_parts) if limits or parts else None
 
     def _may_have_lost_limits(self, workload: Workload) -> bool:
         manifest = workload.manifest
@@ -128,37 +128,37 @@ class CandidateFinder:
     def _located(self, parts: list[Part]) -> list[Part]:
         return [located for part in parts if (located := locate(part, self._batch, self._drivers))]
 
-    def _places_of(self, build: Build) -> Iterator[SpanId]:
+    def _places_of(self, build: WorkloadBuild) -> Iterator[SpanId]:
         limits = list(build.limits)
         for part in (*build.parts, *build.hidden_parts):
             limits += legacy_limits(self._drivers, part.containers)
             for patch in part.later_patches:
                 with suppress(Declined):  # The conversion gives the reason.
-                    mentions = mentions_in(patch, self._batch, self._drivers)
-                    yield from (each.amount.span.identity for each in mentions if each.amount.present)
+                    in_patch = limits_in_patch(patch, self._batch, self._drivers)
+                    yield from (each.amount.span.identity for each in in_patch if each.amount.present)
         for legacy in limits:
             place = as_written(legacy.limit.node.span).identity
             yield place._replace(path=self._project.files.links.get(place.path, place.path))
 
-    def _other_ties(self, build: Build) -> Iterator[Hashable]:
+    def _other_ties(self, build: WorkloadBuild) -> Iterator[Hashable]:
         for part in build.parts:
             yield part.identity
             for patch in part.later_patches:
                 with suppress(Declined):
-                    if mentions_in(patch, self._batch, self._drivers):
+                    if limits_in_patch(patch, self._batch, self._drivers):
                         yield patch.text.identity
         if build.obstacle and not build.workload.release:
             yield build.workload.manifest.node.span.identity, build.workload.manifest.name, build.workload.part
 
 
-def _connected(ties: dict[Build, set[Hashable]]) -> Iterator[list[Build]]:
+def _connected(ties: dict[WorkloadBuild, set[Hashable]]) -> Iterator[list[WorkloadBuild]]:
     """The groups of builds that share a tie, directly or through others."""
-    builds_by_tie: dict[Hashable, list[Build]] = {}
+    builds_by_tie: dict[Hashable, list[WorkloadBuild]] = {}
     for build, own_ties in ties.items():
         for tie in own_ties:
             builds_by_tie.setdefault(tie, []).append(build)
     positions = {build: position for position, build in enumerate(ties)}
-    seen: set[Build] = set()
+    seen: set[WorkloadBuild] = set()
     for first in ties:
         if first in seen:
             continue

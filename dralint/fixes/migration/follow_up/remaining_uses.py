@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator, Sequence
 
 from dralint.analysis.quotas import DEVICES_SUFFIX, REQUESTS_PREFIX
 from dralint.bundles.helm.release import Render
-from dralint.fixes.migration.facts import is_plugin_label
+from dralint.fixes.migration.discovery.parts import WorkloadBuild
+from dralint.fixes.migration.follow_up.quota_search import QUOTA
+from dralint.fixes.migration.follow_up.unconverted import NO_DEVICES, amounts_under_limits
 from dralint.fixes.migration.notices import Notice, notice_at
-from dralint.fixes.migration.parts import Build
-from dralint.fixes.migration.quota_search import QUOTA
-from dralint.fixes.migration.unconverted import NO_DEVICES, amounts_under_limits
+from dralint.fixes.migration.operator_facts import is_plugin_label
 from dralint.fixes.reasons import ReasonKind, because
 from dralint.model.project import ProjectModel
 from dralint.source.manifest import objects_in
@@ -17,7 +17,7 @@ from dralint.source.origin import as_written
 from dralint.source.text import Source, Span
 
 
-def leftovers(model: ProjectModel, builds: Sequence[Build]) -> Iterator[Notice]:
+def remaining_uses(model: ProjectModel, builds: Sequence[WorkloadBuild]) -> Iterator[Notice]:
     """`builds` are those that are converted."""
     classes = {item.limit.resource: item.replacement.class_name or "" for build in builds for item in build.limits}
     if not classes:
@@ -68,7 +68,7 @@ def _flavors(model: ProjectModel) -> Iterator[Notice]:
                 yield notice_at(labels[key].entry_span, reason, subject=manifest.title)
 
 
-def _renders_of(build: Build) -> Sequence[Render]:
+def _renders_of(build: WorkloadBuild) -> Sequence[Render]:
     return build.view.bundle.renders if any(part.values for part in build.parts) else ()
 
 

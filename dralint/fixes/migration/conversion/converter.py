@@ -9,17 +9,23 @@ from dralint.doubt import Doubt
 from dralint.edits import Data
 from dralint.engine.project import Project
 from dralint.engine.scope import Scope
-from dralint.fixes.migration import app_template, claim_files
-from dralint.fixes.migration.candidates import Candidate, PartUse
-from dralint.fixes.migration.facts import facts_about
-from dralint.fixes.migration.homes import Home, NewFile, homes_for, is_cluster_wide, written_owner
+from dralint.fixes.migration.conversion import app_template, claim_files
+from dralint.fixes.migration.conversion.claim_locations import (
+    ClaimLocation,
+    NewFile,
+    claim_locations,
+    is_cluster_wide,
+    written_owner,
+)
+from dralint.fixes.migration.conversion.name_references import name_references
+from dralint.fixes.migration.conversion.new_names import FileNames, ObjectNames, SpareFiles, as_name, unused_name
+from dralint.fixes.migration.conversion.overlays import Overlays
+from dralint.fixes.migration.conversion.pod_edits import PodEdits
+from dralint.fixes.migration.conversion.resource_lists import NewEntry, ResourceLists
+from dralint.fixes.migration.discovery.candidates import Candidate, PartUse
+from dralint.fixes.migration.discovery.parts import Part, WorkloadBuild
 from dralint.fixes.migration.new_claims import NamedClaim, NewClaim, claims_for, legacy_limits
-from dralint.fixes.migration.new_names import FileNames, ObjectNames, SpareFiles, as_name, unused_name
-from dralint.fixes.migration.overlays import Overlays
-from dralint.fixes.migration.parts import Build, Part
-from dralint.fixes.migration.pod_edits import PodEdits
-from dralint.fixes.migration.renaming import name_references
-from dralint.fixes.migration.resource_lists import NewEntry, ResourceLists
+from dralint.fixes.migration.operator_facts import facts_about
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.style import style_of
 from dralint.fixes.workspace import Batch
@@ -35,7 +41,7 @@ _LOCAL_NAME = "gpu"
 class _PlannedFile(NamedTuple):
     """A new file."""
 
-    home: NewFile
+    location: NewFile
     path: str
     content: bytes | None
     """None if the file is there already."""
@@ -68,7 +74,7 @@ class Converter:
         """To be called after the last conversion."""
         self.resource_lists.finish()
 
-    def _require_convertible(self, build: Build) -> None:
+    def _require_convertible(self, build: WorkloadBuild) -> None:
         workload = build.workload
         claims_for(build.limits)  # It declines a limit for which no claim can stand.
         if build.obstacle:
@@ -92,7 +98,7 @@ class Converter:
             raise Declined(ReasonKind.OUTSIDE_SCOPE, path=shown_path(part.written.source.path))
 
 
-def _is_in_doubt(build: Build) -> bool:
+def _is_in_doubt(build: WorkloadBuild) -> bool:
     """An operator's pod may lack a base. An undeclared claim beside a limit may be a conversion that is half done."""
     workload = build.workload
     if workload.doubt.has_any(Doubt.UNKNOWN_CONTAINERS) and not facts_about(workload.manifest).pods:
@@ -136,7 +142,7 @@ class _Conversion:
 
     def _entries(self) -> list[NewEntry]:
         lists = self._converter.resource_lists
-        entries = [lists.entry_for(file.path, file.home.listing) for file in self._files if file.home.listing]
+        entries = [lists.entry_for(file.path, file.location.listing) for file in self._files if file.location.listing]
         return [entry for entry in entries if entry]
 
     def _convert_part(self, uses: list[PartUse]) -> None:
@@ -147,13 +153,13 @@ class _Conversion:
             raise Declined(ReasonKind.SHARED_BY_ALIAS)
         claims: list[NamedClaim] = []
         namespace = ""
-        if part.shape.claims_at:
-            homes = homes_for(uses, self._candidate.builds, self._batch)
-            claims = self._place(self._name(new_claims, uses), homes, uses)
-            namespace = _written_namespace(homes[0])
+        if part.layout.claims_at:
+            locations = claim_locations(uses, self._candidate.builds, self._batch)
+            claims = self._place(self._name(new_claims, uses), locations, uses)
+            namespace = _written_namespace(locations[0])
         for use in uses:
             self._edits.convert(use, claims)
-            if use.part.later_patches and not part.shape.count_at and not part.is_in_json_patch:
+            if use.part.later_patches and not part.layout.count_at and not part.is_in_json_patch:
                 self._overlays.keep_counts(use.part, claims, namespace)
             elif not use.build.limits:
                 raise Declined(ReasonKind.OVERLAYS_DISAGREE)
@@ -193,17 +199,17 @@ class _Conversion:
             names.update(ref.target.written for ref in build.workload.claim_refs)
         return names
 
-    def _place(self, claims: list[NamedClaim], homes: list[Home], uses: list[PartUse]) -> list[NamedClaim]:
+    def _place(self, claims: list[NamedClaim], locations: list[ClaimLocation], uses: list[PartUse]) -> list[NamedClaim]:
         """Returns the claims with their final names."""
-        first_home, *other_homes = homes
-        if isinstance(first_home, NewFile):
-            claims = self._renamed_like_spare_file(first_home, claims)
-        for home in (first_home, *other_homes):
-            if isinstance(home, NewFile):
-                self._files.append(self._file_in(home, claims))
-                self._follow_renaming(uses, home)
+        first_location, *other_locations = locations
+        if isinstance(first_location, NewFile):
+            claims = self._renamed_like_spare_file(first_location, claims)
+        for location in (first_location, *other_locations):
+            if isinstance(location, NewFile):
+                self._files.append(self._file_in(location, claims))
+                self._follow_renaming(uses, location)
                 continue
-            build, part = home.use
+            build, part = location.use
             assert part.values
             version = app_template.version_of(part.values, build.view, self._batch.files)
             objects = {named.object_name: self._object(named, metadata={}) for named in claims}
@@ -211,40 +217,42 @@ class _Conversion:
         self._claims += [(namespace, named) for namespace in _namespaces_of(uses) for named in claims]
         return claims
 
-    def _follow_renaming(self, uses: list[PartUse], home: NewFile) -> None:
-        if references := name_references(uses, home, self._kind, self._batch):
+    def _follow_renaming(self, uses: list[PartUse], location: NewFile) -> None:
+        if references := name_references(uses, location, self._kind, self._batch):
             content = None if os.path.exists(references.path) else references.content
-            self._files.append(_PlannedFile(home._replace(listing=None), references.path, content))
+            self._files.append(_PlannedFile(location._replace(listing=None), references.path, content))
             self._edits.add(references.edit)
 
-    def _renamed_like_spare_file(self, home: NewFile, claims: list[NamedClaim]) -> list[NamedClaim]:
+    def _renamed_like_spare_file(self, location: NewFile, claims: list[NamedClaim]) -> list[NamedClaim]:
         """A spare file is used if it holds the very same as a new one would, apart from numbers in the names."""
-        for spare in self._converter.spare_files.like(home.folder, claims[0].object_name):
+        for spare in self._converter.spare_files.like(location.folder, claims[0].object_name):
             if self._is_free(spare.path) and len(spare.object_names) == len(claims):
                 names = spare.object_names
                 renamed = [named._replace(object_name=name) for named, name in zip(claims, names, strict=True)]
-                if self._content(home, renamed) == spare.content:
+                if self._content(location, renamed) == spare.content:
                     return renamed
         return claims
 
-    def _file_in(self, home: NewFile, claims: list[NamedClaim]) -> _PlannedFile:
+    def _file_in(self, location: NewFile, claims: list[NamedClaim]) -> _PlannedFile:
         name = claims[0].object_name
-        content = self._content(home, claims)
-        for spare in self._converter.spare_files.like(home.folder, name):
+        content = self._content(location, claims)
+        for spare in self._converter.spare_files.like(location.folder, name):
             if self._is_free(spare.path) and spare.content == content:
-                return _PlannedFile(home, spare.path, content=None)
+                return _PlannedFile(location, spare.path, content=None)
         planned = [file.path for file in self._files]
         return _PlannedFile(
-            home, self._converter.file_names.unused_path(home.folder, name, self._kind, planned), content
+            location, self._converter.file_names.unused_path(location.folder, name, self._kind, planned), content
         )
 
     def _is_free(self, path: str) -> bool:
         return path not in self._converter.used_paths and all(file.path != path for file in self._files)
 
-    def _content(self, home: NewFile, claims: list[NamedClaim]) -> bytes:
-        objects = [self._object(named, claim_files.metadata_beside(home.owner, named.object_name)) for named in claims]
-        style = style_of(home.owner, home.owner.source.newline)
-        only_if_named = claims[0].object_name if home.is_chart_template else ""
+    def _content(self, location: NewFile, claims: list[NamedClaim]) -> bytes:
+        objects = [
+            self._object(named, claim_files.metadata_beside(location.owner, named.object_name)) for named in claims
+        ]
+        style = style_of(location.owner, location.owner.source.newline)
+        only_if_named = claims[0].object_name if location.is_chart_template else ""
         return claim_files.file_content(objects, style, only_if_named=only_if_named)
 
     def _object(self, named: NamedClaim, metadata: Data) -> dict[str, Data]:
@@ -264,10 +272,10 @@ def _namespaces_of(uses: list[PartUse]) -> set[str | None]:
     return {use.build.workload.namespace for use in uses}
 
 
-def _written_namespace(home: Home) -> str:
-    if not isinstance(home, NewFile):
+def _written_namespace(location: ClaimLocation) -> str:
+    if not isinstance(location, NewFile):
         return ""
-    namespace = claim_files.namespace_beside(home.owner)
+    namespace = claim_files.namespace_beside(location.owner)
     return "" if has_placeholder(namespace) else namespace
 
 

@@ -6,11 +6,11 @@ from dralint.analysis.counting.stray_limits import all_workloads
 from dralint.engine.outside_text import has_outside_input
 from dralint.engine.project import Project
 from dralint.engine.scope import Scope
-from dralint.fixes.migration.candidates import Candidate
-from dralint.fixes.migration.facts import facts_about
+from dralint.fixes.migration.discovery.candidates import Candidate
+from dralint.fixes.migration.discovery.parts import WorkloadBuild
 from dralint.fixes.migration.new_claims import LegacyLimit, legacy_limits
 from dralint.fixes.migration.notices import Notice, notice_at
-from dralint.fixes.migration.parts import Build
+from dralint.fixes.migration.operator_facts import facts_about
 from dralint.fixes.migration.remarks import remarks_that_hold
 from dralint.fixes.reasons import Reason, ReasonKind, because
 from dralint.model.project import ProjectModel
@@ -38,9 +38,9 @@ def declined_workloads(candidate: Candidate, reason: Reason, project: Project) -
     return list(notices.values())
 
 
-def _first_limits(build: Build) -> list[LegacyLimit]:
+def _first_limits(build: WorkloadBuild) -> list[LegacyLimit]:
     """Those of the text below the patches, so that all overlays of one pod share a line."""
-    if not build.parts or build.parts[-1].shape.count_at:
+    if not build.parts or build.parts[-1].layout.count_at:
         return build.limits
     part = build.parts[-1]
     return legacy_limits(build.view.project.drivers, part.containers)

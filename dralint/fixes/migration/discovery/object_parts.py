@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from dralint.fixes.migration.facts import facts_about
+from dralint.fixes.migration.discovery.layouts import POD_SPEC, operator_layout
+from dralint.fixes.migration.discovery.parts import Part
 from dralint.fixes.migration.new_claims import LegacyLimit, legacy_limits
-from dralint.fixes.migration.parts import Part
-from dralint.fixes.migration.shapes import POD_SPEC, operator_shape
+from dralint.fixes.migration.operator_facts import facts_about
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.routes import route_to
 from dralint.model.drivers import Drivers
@@ -17,7 +17,7 @@ from dralint.source.nodes import ABSENT
 
 
 class FoundParts(NamedTuple):
-    """The parts of one pod. The fields of the same names in `Build` say what each list holds."""
+    """The parts of one pod. The fields of the same names in `WorkloadBuild` say what each list holds."""
 
     parts: list[Part]
     hidden_parts: list[Part]
@@ -32,9 +32,9 @@ def parts_in_objects(
     covered = set()
     for part in _described_parts(workload, limits, bases):
         own = {
-            legacy.limit.node.span.identity for legacy in legacy_limits(drivers, part.shape.containers_in(part.built))
+            legacy.limit.node.span.identity for legacy in legacy_limits(drivers, part.layout.containers_in(part.built))
         }
-        if own & wanted or part.shape.count_at:
+        if own & wanted or part.layout.count_at:
             found.parts.append(part)
             covered |= own
         elif own and part.manifest is not workload.manifest:
@@ -43,7 +43,7 @@ def parts_in_objects(
         return FoundParts([_pod_spec(workload, bases)], [])
     if not wanted <= covered:
         raise Declined(ReasonKind.BUILT_BY_OPERATOR)
-    if not any(part.shape.claims_at for part in found.parts):
+    if not any(part.layout.claims_at for part in found.parts):
         raise Declined(ReasonKind.BASE_TAKES_CLAIMS)
     return found
 
@@ -56,7 +56,7 @@ def _described_parts(workload: Workload, limits: list[LegacyLimit], bases: Seque
             is_own_patch_stronger = manifest is not workload.manifest or facts.tolerations_item.present
             for node in Variables({"object": manifest.node}, gaps=[]).select_all(facts.each):
                 yield Part(
-                    shape=operator_shape(facts, limits[0].limit),
+                    layout=operator_layout(facts, limits[0].limit),
                     built=node,
                     manifest=manifest,
                     name=workload.part,
@@ -74,7 +74,7 @@ def _pod_spec(workload: Workload, bases: Sequence[Manifest]) -> Part:
         raise Declined(ReasonKind.BUILT_BY_OPERATOR)
     base = next((base for base in bases if route_to(location.parent, base.node) is not None), None)
     return Part(
-        shape=POD_SPEC,
+        layout=POD_SPEC,
         built=location.parent,
         manifest=base or workload.manifest,
         name=workload.part,

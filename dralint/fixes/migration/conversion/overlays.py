@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from dralint.edits import AddBelow, Data, Edit, RemoveField, RemoveItem, ReplaceField, Route, remove_amounts
-from dralint.fixes.migration.claim_files import count_route
-from dralint.fixes.migration.mentions import Mention, mentions_in, text_of
+from dralint.fixes.migration.conversion.claim_files import count_route
+from dralint.fixes.migration.discovery.parts import Part
+from dralint.fixes.migration.discovery.patch_limits import LimitInPatch, limits_in_patch, text_of
 from dralint.fixes.migration.new_claims import LegacyLimit, NamedClaim, claims_for, legacy_limits
-from dralint.fixes.migration.parts import Part
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.routes import node_at, route_to
 from dralint.fixes.style import style_of
@@ -39,7 +39,7 @@ class _Target(NamedTuple):
         return {key: value for key, value in self._asdict().items() if value}
 
 
-class _Follower(NamedTuple):
+class _FollowingPatches(NamedTuple):
     """The new JSON patches that run after an old one, in the same kustomization."""
 
     patch: AppliedPatch
@@ -64,8 +64,8 @@ class Overlays:
         self._kind = kind
         self._version = version
         self._edits: list[Edit] = []
-        self._followers: dict[SpanId, _Follower] = {}
-        self._mentions: dict[SpanId, list[Mention]] = {}
+        self._following_patches: dict[SpanId, _FollowingPatches] = {}
+        self._limits_by_patch: dict[SpanId, list[LimitInPatch]] = {}
         self._resources_in_use: set[SpanId] = set()
 
     def add_items(self, part: Part, patch: AppliedPatch, node: YamlNode, route: Route, items: list[Data]) -> None:
@@ -87,24 +87,24 @@ class Overlays:
         else:
             self._follow(patch, _target_of(part.manifest), _add(pointer, items))
 
-    def remove_limits_in(self, patch: AppliedPatch) -> list[Mention]:
-        mentions = mentions_in(patch, self._batch, self._drivers)
-        if mentions:
-            self._mentions[patch.text.identity] = mentions
-            self._followers.setdefault(patch.entry.identity, _Follower(patch, {}))
-        return mentions
+    def remove_limits_in(self, patch: AppliedPatch) -> list[LimitInPatch]:
+        limits = limits_in_patch(patch, self._batch, self._drivers)
+        if limits:
+            self._limits_by_patch[patch.text.identity] = limits
+            self._following_patches.setdefault(patch.entry.identity, _FollowingPatches(patch, {}))
+        return limits
 
     def keep_counts(self, part: Part, claims: list[NamedClaim], namespace: str) -> None:
         """Each patch that set a limit now sets the count in the claim. `namespace` is that of the new objects."""
-        limits = legacy_limits(self._drivers, part.shape.containers_in(part.built))
+        limits = legacy_limits(self._drivers, part.layout.containers_in(part.built))
         claim_by_limit = {legacy.limit.node.span.identity: _claim_for(legacy, claims) for legacy in limits}
         claims_for(limits)  # It declines an amount that is not known.
         last_patch = part.later_patches[-1]
         for patch in part.later_patches:
-            for mention in self.remove_limits_in(patch):
+            for limit in self.remove_limits_in(patch):
                 last_patch = patch
-                named = claim_by_limit.get(mention.amount.span.identity) or _only_claim_for(mention, part, claims)
-                if named and (count := _count_in(mention)):
+                named = claim_by_limit.get(limit.amount.span.identity) or _only_claim_for(limit, part, claims)
+                if named and (count := _count_in(limit)):
                     self._set_count(patch, named, count, namespace)
         if not limits:
             self._follow(last_patch, _target_of(part.manifest), *_removal_of_claims(part, claims))
@@ -113,10 +113,10 @@ class Overlays:
 
     def edits(self) -> list[Edit]:
         edits = list(self._edits)
-        for follower in self._followers.values():
-            edits += self._new_patches(follower)
-        for mentions in self._mentions.values():
-            edits += [edit for mention in mentions for edit in self._removal_of(mention, mentions)]
+        for following in self._following_patches.values():
+            edits += self._new_patches(following)
+        for limits in self._limits_by_patch.values():
+            edits += [edit for limit in limits for edit in self._removal_of(limit, limits)]
         return edits
 
     def _set_count(self, patch: AppliedPatch, named: NamedClaim, count: int, namespace: str) -> None:
@@ -125,19 +125,19 @@ class Overlays:
         self._follow(patch, target, {"op": "replace", "path": pointer, "value": count})
 
     def _follow(self, patch: AppliedPatch, target: _Target, *operations: Data) -> None:
-        follower = self._followers.setdefault(patch.entry.identity, _Follower(patch, {}))
-        known = follower.operations.setdefault(target, [])
+        following = self._following_patches.setdefault(patch.entry.identity, _FollowingPatches(patch, {}))
+        known = following.operations.setdefault(target, [])
         known += [operation for operation in operations if operation not in known]
 
-    def _new_patches(self, follower: _Follower) -> Iterator[Edit]:
+    def _new_patches(self, following: _FollowingPatches) -> Iterator[Edit]:
         """A JSON patch cannot be empty. So one that only set limits becomes the first of the new patches."""
-        *_, holder, entries, entry = self._batch.way_to(follower.patch.entry)
-        new_patches = list(follower.operations.items())
-        if self._would_be_empty(follower.patch):
+        *_, holder, entries, entry = self._batch.way_to(following.patch.entry)
+        new_patches = list(following.operations.items())
+        if self._would_be_empty(following.patch):
             if not new_patches:
                 raise Declined(ReasonKind.OVERLAYS_DISAGREE)
             target, operations = new_patches.pop(0)
-            yield AddBelow(text_of(follower.patch, self._batch), (), operations)
+            yield AddBelow(text_of(following.patch, self._batch), (), operations)
             yield ReplaceField(entry.get("target"), "target", "target", target.data)
         style = style_of(holder, "\n")._replace(is_json=False)
         items: list[Data] = [{"target": target.data, "patch": style.block(each)} for target, each in new_patches]
@@ -145,15 +145,15 @@ class Overlays:
             yield AddBelow(holder, (_JSON_PATCHES if entries is holder.get(_JSON_PATCHES) else "patches",), items)
 
     def _would_be_empty(self, patch: AppliedPatch) -> bool:
-        removed = [mention for mention in self._mentions.get(patch.text.identity, ()) if mention.operation.present]
+        removed = [limit for limit in self._limits_by_patch.get(patch.text.identity, ()) if limit.operation.present]
         return bool(removed) and len(removed) == len(text_of(patch, self._batch).items)
 
-    def _removal_of(self, mention: Mention, all_in_patch: list[Mention]) -> list[Edit]:
-        if mention.operation.present:
-            return [RemoveItem(mention.operation)]
-        resources = mention.resources
+    def _removal_of(self, limit: LimitInPatch, all_in_patch: list[LimitInPatch]) -> list[Edit]:
+        if limit.operation.present:
+            return [RemoveItem(limit.operation)]
+        resources = limit.resources
         if not resources.present:
-            return [RemoveField(mention.amount, mention.resource)]
+            return [RemoveField(limit.amount, limit.resource)]
         edits = list(remove_amounts(resources, *(other.resource for other in all_in_patch)))
         is_emptied = {edit.node for edit in edits} == set(resources.children)
         gets_claims = resources.span.identity in self._resources_in_use
@@ -170,26 +170,26 @@ def _claim_for(legacy: LegacyLimit, claims: list[NamedClaim]) -> NamedClaim:
     raise Declined(ReasonKind.OVERLAYS_DISAGREE)
 
 
-def _only_claim_for(mention: Mention, part: Part, claims: list[NamedClaim]) -> NamedClaim | None:
+def _only_claim_for(limit: LimitInPatch, part: Part, claims: list[NamedClaim]) -> NamedClaim | None:
     """A later patch replaces the amount, so the built pod does not show whose it is. It is plain if there is one."""
-    fitting = [named for named in claims if named.claim.resource == mention.resource]
+    fitting = [named for named in claims if named.claim.resource == limit.resource]
     return fitting[0] if len(fitting) == 1 and not part.name else None
 
 
-def _count_in(mention: Mention) -> int:
-    text = str(mention.amount.value).removesuffix(".0")
+def _count_in(limit: LimitInPatch) -> int:
+    text = str(limit.amount.value).removesuffix(".0")
     return int(text) if text.isdecimal() else 0
 
 
 def _removal_of_claims(part: Part, claims: list[NamedClaim]) -> Iterator[Data]:
     """For an overlay that runs the pod without devices."""
-    shape = part.shape
-    if part.claims.items or shape.attaches_claims or shape.claims_at is None:
+    layout = part.layout
+    if part.claims.items or layout.attaches_claims or layout.claims_at is None:
         raise Declined(ReasonKind.OVERLAYS_DISAGREE)
     pod = _pointer_to(part.built, part.manifest)
-    yield {"op": "remove", "path": pod + json_pointer(shape.claims_at)}
+    yield {"op": "remove", "path": pod + json_pointer(layout.claims_at)}
     yield from _removal_of_uses(part, claims)
-    route = shape.tolerations_at
+    route = layout.tolerations_at
     if route and not part.later_patch_with(node_at(part.built, route)):
         yield _add(pod + json_pointer(route), node_at(part.built, route).plain() or [])
 
@@ -197,7 +197,7 @@ def _removal_of_claims(part: Part, claims: list[NamedClaim]) -> Iterator[Data]:
 def _removal_of_uses(part: Part, claims: list[NamedClaim]) -> Iterator[Data]:
     """A patch that replaces a container's `resources` has removed its claims already."""
     users = {container.name for named in claims for container in named.claim.containers}
-    for container in part.shape.containers_in(part.built):
+    for container in part.layout.containers_in(part.built):
         if container.name in users and container.resources.present and not part.later_patch_with(container.resources):
             yield {"op": "remove", "path": _pointer_to(container.resources, part.manifest) + "/claims"}
 

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterator
 
 from dralint.edits import AddBelow, Data, Route
 from dralint.engine.project import Project
+from dralint.fixes.migration.discovery.values_parts import ChartRoutes, RenderedPod
 from dralint.fixes.migration.pod_index import PodIndex
-from dralint.fixes.migration.values_parts import ChartRoutes, RenderedPod
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.routes import node_at
 from dralint.fixes.workspace import Batch, Workspace

@@ -4,7 +4,7 @@ import re
 
 from dralint.bundles.helm.charts import chart_metadata
 from dralint.edits import AddBelow, Data, Edit, Route
-from dralint.fixes.migration.parts import InValues, Part
+from dralint.fixes.migration.discovery.parts import Part, ValuesLayer
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.routes import node_at
 from dralint.lazy_regex import lazy_regex
@@ -23,7 +23,7 @@ _UPPER_BOUND = lazy_regex(
 _ANY_MINOR = 999
 
 
-def version_of(values: InValues, view: BundleView, files: Files) -> MinorVersion | None:
+def version_of(values: ValuesLayer, view: BundleView, files: Files) -> MinorVersion | None:
     """The newest version that the release can get. None if the repository does not say."""
     versions = [_newest_allowed(text) for text in _written_versions(values, view, files)]
     known = [version for version in versions if version]
@@ -54,7 +54,7 @@ def _newest_within(bound: re.Match[str]) -> MinorVersion:
     return MinorVersion(major, minor - 1)
 
 
-def _written_versions(values: InValues, view: BundleView, files: Files) -> set[str]:
+def _written_versions(values: ValuesLayer, view: BundleView, files: Files) -> set[str]:
     release = values.release
     if folder := (view.bundle.release or release).chart_folder:  # A dependency is a part of its chart's bundle.
         for dependency in chart_metadata(files, folder).get("dependencies").items:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from dralint.fixes.migration.facts import facts_about, is_plugin_label
-from dralint.fixes.migration.homes import is_cluster_wide
+from dralint.fixes.migration.conversion.claim_locations import is_cluster_wide
+from dralint.fixes.migration.conversion.pod_edits import missing_tolerations
+from dralint.fixes.migration.discovery.parts import WorkloadBuild
 from dralint.fixes.migration.notices import Notice, notice_at
-from dralint.fixes.migration.parts import Build
-from dralint.fixes.migration.pod_edits import missing_tolerations
+from dralint.fixes.migration.operator_facts import facts_about, is_plugin_label
 from dralint.fixes.migration.pod_index import PodIndex, title_in_build
 from dralint.fixes.migration.remarks import remarks_that_hold
 from dralint.fixes.reasons import Reason, ReasonKind, because
@@ -22,7 +22,7 @@ from dralint.source.text import Span
 _DEFAULT_QUEUE = "default"
 
 
-def decisions_for(build: Build) -> Iterator[Notice]:
+def decisions_for(build: WorkloadBuild) -> Iterator[Notice]:
     if not build.limits:
         return
     for span, reason in (*_about_nodes(build.workload), *_about_operator(build)):
@@ -44,7 +44,7 @@ def _about_nodes(workload: Workload) -> Iterator[tuple[Span, Reason]]:
         yield runtime_class.entry_span, because(ReasonKind.HAS_RUNTIME_CLASS, name=runtime_class.written)
 
 
-def _about_operator(build: Build) -> Iterator[tuple[Span, Reason]]:
+def _about_operator(build: WorkloadBuild) -> Iterator[tuple[Span, Reason]]:
     workload = build.workload
     first_limit = build.limits[0].limit.node.entry_span
     for remark in remarks_that_hold(facts_about(workload.manifest).decisions, workload, build.limits):
@@ -55,7 +55,7 @@ def _about_operator(build: Build) -> Iterator[tuple[Span, Reason]]:
         yield first_limit, because(ReasonKind.OTHER_NAMESPACES)
 
 
-def _about_queue(build: Build) -> Iterator[Notice]:
+def _about_queue(build: WorkloadBuild) -> Iterator[Notice]:
     """Kueue counts a claim under the name that its configuration gives to the class."""
     view = build.view
     label = _queue_name(build)
@@ -96,7 +96,7 @@ def _changes_to_queue(queue: Manifest, resource: str, class_name: str, mapped_na
         yield notice_at(entry.span, reason, subject=queue.title)
 
 
-def _queue_name(build: Build) -> YamlNode:
+def _queue_name(build: WorkloadBuild) -> YamlNode:
     """Kueue gives the label to every job of a namespace that has a LocalQueue with the default name."""
     label = kueue_label(build.workload)
     namespace = build.workload.namespace
@@ -110,7 +110,7 @@ def _entries_for(resource: str, queue: Manifest) -> list[YamlNode]:
     return [node for node in queue.node.select("spec.resourceGroups.*.coveredResources.*") if node.value == resource]
 
 
-def changes_in_tolerations(builds: list[Build], before: PodIndex, after: PodIndex) -> Iterator[Notice]:
+def changes_in_tolerations(builds: list[WorkloadBuild], before: PodIndex, after: PodIndex) -> Iterator[Notice]:
     """The converted pods that had no place for the toleration, and the other pods that share its place."""
     converted = {WorkloadInView(build.view, build.workload): build for build in builds if build.limits}
     for key, pod in before.pods.items():

@@ -9,11 +9,11 @@ from dralint.analysis.quotas import CLAIM_COUNT, DEVICES_SUFFIX, REQUESTS_PREFIX
 from dralint.edits import AddBelow, Data, Edit
 from dralint.engine.project import Project
 from dralint.engine.scope import Scope
-from dralint.fixes.migration.mentions import pointer_steps, text_of
+from dralint.fixes.migration.discovery.parts import WorkloadBuild, patch_with
+from dralint.fixes.migration.discovery.patch_limits import pointer_steps, text_of
+from dralint.fixes.migration.follow_up.quota_search import QUOTA, OuterQuotas, quotas_over
 from dralint.fixes.migration.new_claims import LegacyLimit
 from dralint.fixes.migration.notices import Notice, notice_at
-from dralint.fixes.migration.parts import Build, patch_with
-from dralint.fixes.migration.quota_search import QUOTA, OuterQuotas, quotas_over
 from dralint.fixes.reasons import Declined, Reason, ReasonKind, because
 from dralint.fixes.workspace import Batch
 from dralint.kube import quantity
@@ -44,7 +44,7 @@ class _QuotaUse(NamedTuple):
     """The legacy names that are converted."""
 
 
-class QuotaKeeper:
+class QuotaUpdater:
     """Adds the keys to a batch, and says what it could not do."""
 
     def __init__(self, project: Project, model: ProjectModel, batch: Batch, outer_quotas: OuterQuotas) -> None:
@@ -57,7 +57,7 @@ class QuotaKeeper:
         for quota in model.definitions.others(QUOTA).items:
             self._builds_of_quota.setdefault(_place_of(quota), []).append(quota)
 
-    def keep_for(self, builds: list[Build]) -> None:
+    def update_for(self, builds: list[WorkloadBuild]) -> None:
         uses: dict[_QuotaAndClass, _QuotaUse] = {}
         totals: Counter[tuple[Manifest, str]] = Counter()
         for build in builds:
@@ -69,13 +69,13 @@ class QuotaKeeper:
                     uses.setdefault(subject, _QuotaUse(quota, build.view, set())).resources.add(legacy.limit.resource)
                     totals[quota, REQUESTS_PREFIX + legacy.limit.resource] += _lasting_devices(build, legacy, quota)
         for subject, use in uses.items():
-            self._keep(subject, use)
+            self._update(subject, use)
         for (quota, key), total in totals.items():
             allowed = quantity.from_value(_hard(quota).get(key).value)
             if allowed is not None and total > allowed and not has_scope(quota):
                 self._note(quota, key, because(ReasonKind.QUOTA_WAS_FULL, total=str(total), old=key))
 
-    def _keep(self, subject: _QuotaAndClass, use: _QuotaUse) -> None:
+    def _update(self, subject: _QuotaAndClass, use: _QuotaUse) -> None:
         builds = self._builds_of_quota[subject.quota]
         old_keys = self._keys_for_class(builds, subject.class_name)
         converted_keys = {REQUESTS_PREFIX + resource for resource in use.resources}
@@ -166,7 +166,7 @@ class QuotaKeeper:
         if CLAIM_COUNT in _hard(quota).fields:
             self._note(quota, CLAIM_COUNT, because(ReasonKind.QUOTA_COUNTS_CLAIMS))
 
-    def _note_quotas_out_of_reach(self, build: Build) -> None:
+    def _note_quotas_out_of_reach(self, build: WorkloadBuild) -> None:
         """Those of an outer project, and those of an inventory that no manifest defines."""
         namespace = build.workload.namespace
         outer = self._outer_quotas.around(self._project, namespace)
@@ -184,7 +184,7 @@ class QuotaKeeper:
                     reason = because(ReasonKind.QUOTA_IN_CLUSTER, quota=quota.title, old=old_key, new=new_key)
                     self.notices.append(notice_at(legacy.limit.node.entry_span, reason, subject=build.workload.title))
 
-    def keep_without_pods(self, scope: Scope) -> None:
+    def update_without_pods(self, scope: Scope) -> None:
         """For the quotas in the scope that hold no legacy pod in view. Their pods may be in another repository."""
         done: set[SpanId] = set()
         for view in self._model.views:
@@ -196,9 +196,9 @@ class QuotaKeeper:
                 place = _place_of(quota)
                 if place not in done and place.path in scope and not self._project.is_excluded(place.path):
                     done.add(place)
-                    self._keep_without_pods(quota, view)
+                    self._update_without_pods(quota, view)
 
-    def _keep_without_pods(self, quota: Manifest, view: BundleView) -> None:
+    def _update_without_pods(self, quota: Manifest, view: BundleView) -> None:
         """Where the namespace has claims already, the new key could stop them, and no conversion calls for it."""
         for class_name in dict.fromkeys(filter(None, map(self._class_counted_by, _hard(quota).fields))):
             old_keys = self._keys_for_class([quota], class_name)
@@ -209,7 +209,7 @@ class QuotaKeeper:
                 self._note(quota, old_keys[0], because(ReasonKind.QUOTA_WITHOUT_POD, old=old_keys[0], new=new_key))
             else:
                 resources = {key.removeprefix(REQUESTS_PREFIX) for key in old_keys}
-                self._keep(_QuotaAndClass(_place_of(quota), class_name), _QuotaUse(quota, view, resources))
+                self._update(_QuotaAndClass(_place_of(quota), class_name), _QuotaUse(quota, view, resources))
 
     def _note(self, quota: Manifest, key: str, reason: Reason) -> None:
         self.notices.append(notice_at(_hard(quota).get(key).entry_span, reason, subject=quota.title))
@@ -238,7 +238,7 @@ def _has_other_value(quota: Manifest, old_key: str, new_key: str) -> bool:
     return new.present and quantity.from_value(old.value) != quantity.from_value(new.value)
 
 
-def _lasting_devices(build: Build, legacy: LegacyLimit, quota: Manifest) -> int:
+def _lasting_devices(build: WorkloadBuild, legacy: LegacyLimit, quota: Manifest) -> int:
     """What `quota-exceeded` will charge to the quota for one limit."""
     workload = build.workload
     if legacy.container.is_init or workload.suspended or waits_for_its_turn(workload):

@@ -7,9 +7,9 @@ from dralint.bundles.helm.charts import default_values
 from dralint.bundles.helm.release import ChartRelease, Render
 from dralint.bundles.helm.values import merge_values
 from dralint.edits import Route
+from dralint.fixes.migration.discovery.layouts import PartLayout, chart_layout, controller_layout
+from dralint.fixes.migration.discovery.parts import Part, ValuesLayer
 from dralint.fixes.migration.new_claims import LegacyLimit
-from dralint.fixes.migration.parts import InValues, Part
-from dralint.fixes.migration.shapes import Shape, chart_shape, controller_shape
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.routes import node_at, route_to
 from dralint.model.app_template import is_app_template
@@ -89,35 +89,35 @@ class _Layers:
             return own if own.value else values.at("defaultPodOptions", key)
 
         name = controller.name if len(values.get("controllers").fields) > 1 else ""
-        shape = controller_shape(controller.route)
-        return self._parts(shape, name, option("resourceClaims"), option("tolerations"), controller.app_template)
+        layout = controller_layout(controller.route)
+        return self._parts(layout, name, option("resourceClaims"), option("tolerations"), controller.app_template)
 
     def parts_of_chart(self, resources: dict[Route, Container], routes: ChartRoutes) -> list[Part]:
         first_route, *_ = resources
         name = "-".join(step for step in first_route[:-1] if isinstance(step, str))
         claims, tolerations = (node_at(self.merged, route) if route else ABSENT for route in routes)
-        parts = self._parts(chart_shape(resources, *routes), name, claims, tolerations, app_template=None)
+        parts = self._parts(chart_layout(resources, *routes), name, claims, tolerations, app_template=None)
         if all(isinstance(step, str) for step in first_route):
             return parts
         return [part for part in parts if node_at(part.built, first_route).present][-1:]  # A list is replaced whole.
 
     def _parts(
-        self, shape: Shape, name: str, claims: YamlNode, tolerations: YamlNode, app_template: Route | None
+        self, layout: PartLayout, name: str, claims: YamlNode, tolerations: YamlNode, app_template: Route | None
     ) -> list[Part]:
         parts = []
         for position, layer in enumerate(self.all):
-            if not any(container.resources.present for container in shape.containers_in(layer)):
+            if not any(container.resources.present for container in layout.containers_in(layer)):
                 continue
             is_default = layer.span.identity == self._defaults.span.identity
             part = Part(
-                shape=shape,
+                layout=layout,
                 built=layer,
                 manifest=self._release.owner or self._workload.manifest,
                 name=name,
                 claims=claims,
                 tolerations=tolerations,
                 stronger_layers=self.all[position + 1 :],
-                values=InValues(self._release, self.merged, is_default, app_template),
+                values=ValuesLayer(self._release, self.merged, is_default, app_template),
             )
             parts.append(part)
         return parts
@@ -129,7 +129,7 @@ def parts_of_app_template(files: Files, workload: Workload, release: ChartReleas
     places = {container.node.span.identity for container in workload.containers}
     controllers = []
     for controller in layers.controllers():
-        containers = controller_shape(controller.route).containers_in(layers.merged)
+        containers = controller_layout(controller.route).containers_in(layers.merged)
         if any(container.node.span.identity in places for container in containers):
             controllers.append(controller)
     if not controllers:

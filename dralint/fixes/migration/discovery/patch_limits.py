@@ -13,7 +13,7 @@ from dralint.source.origin import AppliedPatch
 _SECTIONS = ("limits", "requests")
 
 
-class Mention(NamedTuple):
+class LimitInPatch(NamedTuple):
     """One legacy name in a patch."""
 
     resource: str
@@ -39,28 +39,28 @@ def pointer_steps(operation: YamlNode) -> list[str]:
     return steps_of(operation.get("path").written)
 
 
-def mentions_in(patch: AppliedPatch, batch: Batch, drivers: Drivers) -> list[Mention]:
+def limits_in_patch(patch: AppliedPatch, batch: Batch, drivers: Drivers) -> list[LimitInPatch]:
     text = patch.text.text.replace("~1", "/")
     if not any(word in text for word in _SECTIONS) or not any(name in text for name in drivers.legacy_name_prefixes()):
         return []
     root = text_of(patch, batch)
-    mentions = list(_in_resources(root))
+    limits = list(_in_resources(root))
     for operation in root.items:
-        mentions += _in_operation(operation)
-    return [mention for mention in mentions if drivers.legacy(mention.resource)]
+        limits += _in_operation(operation)
+    return [limit for limit in limits if drivers.legacy(limit.resource)]
 
 
-def _in_resources(root: YamlNode) -> Iterator[Mention]:
+def _in_resources(root: YamlNode) -> Iterator[LimitInPatch]:
     for node in root.descendants():
         for section in _SECTIONS:
-            yield from (Mention(name, amount, resources=node) for name, amount in node.get(section).fields.items())
+            yield from (LimitInPatch(name, amount, resources=node) for name, amount in node.get(section).fields.items())
 
 
-def _in_operation(operation: YamlNode) -> Iterator[Mention]:
+def _in_operation(operation: YamlNode) -> Iterator[LimitInPatch]:
     if operation.get("op").value not in ("add", "replace", "remove"):
         return
     match pointer_steps(operation):
         case [*_, "limits" | "requests", resource]:
-            yield Mention(resource, operation.get("value"), operation=operation)
+            yield LimitInPatch(resource, operation.get("value"), operation=operation)
         case [*_, "limits" | "requests"]:
-            yield from (Mention(name, amount) for name, amount in operation.get("value").fields.items())
+            yield from (LimitInPatch(name, amount) for name, amount in operation.get("value").fields.items())

@@ -5,14 +5,14 @@ from functools import partial
 from typing import NamedTuple
 
 from dralint.edits import Route
-from dralint.fixes.migration.facts import PodFacts
+from dralint.fixes.migration.operator_facts import PodFacts
 from dralint.fixes.routes import node_at
 from dralint.model.containers import Container, ExtendedResource, containers_of_pod_spec, read_container
 from dralint.model.operators.variables import Variables
 from dralint.source.nodes import ABSENT, YamlNode
 
 
-class Shape(NamedTuple):
+class PartLayout(NamedTuple):
     """One layout. Its routes start at the mapping that holds the pod, and are None where the layout has no place."""
 
     containers_in: Callable[[YamlNode], list[Container]]
@@ -27,10 +27,10 @@ class Shape(NamedTuple):
     names_claims: bool = True
 
 
-POD_SPEC = Shape(containers_of_pod_spec, ("resourceClaims",), ("tolerations",))
+POD_SPEC = PartLayout(containers_of_pod_spec, ("resourceClaims",), ("tolerations",))
 
 
-def controller_shape(controller: Route) -> Shape:
+def controller_layout(controller: Route) -> PartLayout:
     """For the values of a release of app-template."""
 
     def containers_in(values: YamlNode) -> list[Container]:
@@ -42,23 +42,25 @@ def controller_shape(controller: Route) -> Shape:
                     containers.append(read_container(container, name=name, is_init=key == "initContainers"))
         return containers
 
-    return Shape(containers_in, (*controller, "pod", "resourceClaims"), (*controller, "pod", "tolerations"))
+    return PartLayout(containers_in, (*controller, "pod", "resourceClaims"), (*controller, "pod", "tolerations"))
 
 
-def chart_shape(resources: dict[Route, Container], claims_at: Route | None, tolerations_at: Route | None) -> Shape:
+def chart_layout(
+    resources: dict[Route, Container], claims_at: Route | None, tolerations_at: Route | None
+) -> PartLayout:
     """For the values of another chart. `resources` leads to the value that each rendered container prints."""
 
     def containers_in(values: YamlNode) -> list[Container]:
         return [_with_resources(container, node_at(values, route)) for route, container in resources.items()]
 
-    return Shape(containers_in, claims_at, tolerations_at)
+    return PartLayout(containers_in, claims_at, tolerations_at)
 
 
-def operator_shape(facts: PodFacts, first_limit: ExtendedResource) -> Shape:
+def operator_layout(facts: PodFacts, first_limit: ExtendedResource) -> PartLayout:
     containers_in: Callable[[YamlNode], list[Container]] = partial(_described_containers, facts)
     if facts.count_at:
         containers_in = partial(_container_for_count, facts.count_at, first_limit)
-    return Shape(
+    return PartLayout(
         containers_in,
         claims_at=facts.claims_at,
         tolerations_at=facts.tolerations_at,

@@ -14,10 +14,10 @@ from dralint.edits import (
     Route,
     remove_amounts,
 )
-from dralint.fixes.migration.candidates import PartUse
+from dralint.fixes.migration.conversion.overlays import Overlays
+from dralint.fixes.migration.discovery.candidates import PartUse
+from dralint.fixes.migration.discovery.parts import Part, WorkloadBuild
 from dralint.fixes.migration.new_claims import NamedClaim
-from dralint.fixes.migration.overlays import Overlays
-from dralint.fixes.migration.parts import Build, Part
 from dralint.fixes.reasons import Declined
 from dralint.fixes.routes import existing_part, node_at
 from dralint.fixes.workspace import Batch
@@ -59,16 +59,16 @@ class PodEdits:
 
     def convert(self, use: PartUse, claims: list[NamedClaim]) -> None:
         part = use.part
-        shape = part.shape
-        refs = [self._reference(named, has_name=shape.names_claims) for named in claims]
+        layout = part.layout
+        refs = [self._reference(named, has_name=layout.names_claims) for named in claims]
         if part.is_in_json_patch:
             self._convert_by_patch(use, claims, refs)
             return
-        if shape.claims_at:
-            self._extend(use, part.written, part.built, shape.claims_at, refs, current=part.claims)
+        if layout.claims_at:
+            self._extend(use, part.written, part.built, layout.claims_at, refs, current=part.claims)
         self._add_tolerations(use)
-        if shape.count_at:
-            self._set_to_zero(use.part.written, shape.count_at)
+        if layout.count_at:
+            self._set_to_zero(use.part.written, layout.count_at)
             return
         for container in part.containers:
             self._convert_container(use, container, claims)
@@ -106,7 +106,7 @@ class PodEdits:
             return
         resources = container.resources
         removals = remove_amounts(resources, *(named.claim.resource for named in own_claims))
-        if not part.shape.attaches_claims:
+        if not part.layout.attaches_claims:
             built = _resources_of(container, part, part.built)
             current = _resources_of(container, part, part.merged).get("claims")
             uses = _uses_by(container, claims)
@@ -122,12 +122,12 @@ class PodEdits:
 
     def _add_tolerations(self, use: PartUse) -> None:
         part = use.part
-        route = part.shape.tolerations_at
+        route = part.layout.tolerations_at
         tolerations = _tolerations_for(use.build)
         if not tolerations or route is None:
             return
         current = part.tolerations
-        if not part.shape.tolerations_item.present:
+        if not part.layout.tolerations_item.present:
             self._keep_other_users_of(current, part)
             self._extend(use, part.written, part.built, route, tolerations, current=current)
         elif part.is_overridden_by(current):
@@ -137,11 +137,11 @@ class PodEdits:
                 "$part": part.name,
                 "$tolerations": [*self._copy_of(current.items), *tolerations],
             }
-            self._edits.append(AddBelow(part.written, route, [_filled(part.shape.tolerations_item, values)]))
+            self._edits.append(AddBelow(part.written, route, [_filled(part.layout.tolerations_item, values)]))
 
     def _keep_other_users_of(self, tolerations: YamlNode, part: Part) -> None:
         """Each alias of a list that is about to grow becomes a copy of the list as it is."""
-        own = node_at(part.written, part.shape.tolerations_at or ())
+        own = node_at(part.written, part.layout.tolerations_at or ())
         if not own.is_list or not own.span.text.startswith("&") or own.span.identity != tolerations.span.identity:
             return
         root, *_ = self._batch.way_to(own.span)
@@ -192,13 +192,13 @@ def _uses_by(container: Container, claims: list[NamedClaim]) -> list[Data]:
     return [{"name": named.local_name} for named in claims if named.claim.is_used_by(container)]
 
 
-def _tolerations_for(build: Build) -> list[Data]:
+def _tolerations_for(build: WorkloadBuild) -> list[Data]:
     return missing_tolerations(build.workload, (legacy.limit.resource for legacy in build.limits))
 
 
 def _resources_of(container: Container, part: Part, pod: YamlNode) -> YamlNode:
     """The `resources` of the same container in another state of the part."""
-    namesakes = [other for other in part.shape.containers_in(pod) if other.name == container.name]
+    namesakes = [other for other in part.layout.containers_in(pod) if other.name == container.name]
     return namesakes[0].resources if namesakes else ABSENT
 
 
