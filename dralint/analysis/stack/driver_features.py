@@ -9,7 +9,7 @@ from dralint.catalog import Effect, Severity, load_rule
 from dralint.model.claims import Claim, OpaqueConfig
 from dralint.model.stack.installs import DraDriver
 from dralint.model.stack.lookup import installs_in_cluster
-from dralint.model.stack.nvidia_releases import FACTS, gate_of, is_at_least, lacks_feature
+from dralint.model.stack.nvidia_releases import RELEASES, DriverClass, gate_of, is_at_least, lacks_feature
 from dralint.model.view import BundleView
 from dralint.problems import Problem
 from dralint.source.manifest import Manifest
@@ -36,17 +36,18 @@ def gates_of_classes(view: BundleView, claim: Claim) -> Iterator[Problem]:
     """Without its gate, the driver publishes no device of such a class."""
     checked_gates = {feature.gate for config in claim.configs for feature in _gated_parameters(config)}
     for option in claim.options:
-        gate = FACTS["classes"].get(option.class_name, {}).get("gate")
+        driver_class = RELEASES.classes.get(option.class_name or "")
+        gate = driver_class.gate if driver_class else None
         if gate and gate not in checked_gates and not switched_off_class(view, claim.manifest, option.class_node):
             for problem in _check_gate(view, claim.manifest, _GatedFeature(option.class_node, gate)):
                 yield replace(problem, effect=Effect.PENDING, outcome=_UNKNOWN_DEVICE_CLASS.outcome)
 
 
 def _gated_parameters(config: OpaqueConfig) -> Iterator[_GatedFeature]:
-    for entry in FACTS["parameters-behind-gates"]:
-        for node in config.parameters.select(entry["path"]):
-            if node.value == entry["value"]:
-                yield _GatedFeature(node, entry["gate"])
+    for parameter in RELEASES.gated_parameters:
+        for node in config.parameters.select(parameter.path):
+            if node.value == parameter.value:
+                yield _GatedFeature(node, parameter.gate)
 
 
 def _check_gate(view: BundleView, manifest: Manifest, feature: _GatedFeature) -> Iterator[Problem]:
@@ -67,34 +68,39 @@ def _check_gate(view: BundleView, manifest: Manifest, feature: _GatedFeature) ->
     if not drivers or not all(lacks_feature(driver, gate) and not _misspells(driver, gate) for driver in drivers):
         return
     driver = drivers[0]
-    since = FACTS["gates"][gate]["since"]
+    since = RELEASES.gates[gate].since
     help = f"set featureGates.{gate}: true in the driver's values"
+    if not is_at_least(driver, since):
+        help = f"use version {since} or a later one, and {help}"
     yield Problem(
         _DRIVER_CONFIG,
         node.span,
         f"{node.written} needs the feature gate {gate}, which is off in the DRA driver {where_installed(driver)}",
         manifest=manifest,
-        help=help if is_at_least(driver, since) else f"use version {since} or a later one, and {help}",
+        help=help,
         related=related_setting(driver, gate_of(driver, gate).node, "the driver is installed without it"),
     )
 
 
 def _misspells(driver: DraDriver, gate: str) -> bool:
-    """That is reported at the driver."""
-    unknown_names = driver.gates.root.fields.keys() - FACTS["gates"].keys()
-    return not driver.is_from_inventory and any(closest(name, FACTS["gates"]) == gate for name in unknown_names)
+    """Whether the driver's settings have a typo for the gate. driver-settings reports that."""
+    unknown_names = driver.gates.root.fields.keys() - RELEASES.gates.keys()
+    return not driver.is_from_inventory and any(closest(name, RELEASES.gates) == gate for name in unknown_names)
+
+
+def _may_install(driver: DraDriver, driver_class: DriverClass) -> bool:
+    return driver.parts[driver_class.part].is_on is not False and is_at_least(driver, driver_class.since)
 
 
 def switched_off_class(view: BundleView, manifest: Manifest, class_node: YamlNode) -> Problem | None:
     """A finding if the name is that of a class which the driver would make with other settings."""
     name = class_node.written
-    facts = FACTS["classes"].get(name)
-    if facts is None or name in view.project.definitions.classes or view.project.unseen.may_define_class(name):
+    driver_class = RELEASES.classes.get(name)
+    if driver_class is None or name in view.project.definitions.classes or view.project.unseen.may_define_class(name):
         return None
-    part = facts["part"]
+    part = driver_class.part
     drivers = installs_in_cluster(view, DraDriver)
-    may_make_it = [each.parts[part].is_on is not False and is_at_least(each, facts["since"]) for each in drivers]
-    if not drivers or any(may_make_it):
+    if not drivers or any(_may_install(each, driver_class) for each in drivers):
         return None
     driver = drivers[0]
     is_in_inventory = name in view.cluster.inventory.classes
@@ -102,7 +108,7 @@ def switched_off_class(view: BundleView, manifest: Manifest, class_node: YamlNod
         return None
     help = f"set resources.{part}.enabled: true in the driver's values"
     if driver.parts[part].is_on is not False:
-        help = f"use version {facts['since']} of the driver, or a later one"
+        help = f"use version {driver_class.since} of the driver, or a later one"
     return Problem(
         _UNKNOWN_DEVICE_CLASS,
         class_node.span,

@@ -13,7 +13,7 @@ from dralint.model.inventory import name_of
 from dralint.model.stack.from_objects import OPERATOR_DRIVER_ROOT
 from dralint.model.stack.installs import DraDriver, GpuOperator
 from dralint.model.stack.lookup import installs_in_cluster
-from dralint.model.stack.nvidia_releases import DRIVER_NAME, FACTS, is_at_least, serves_gpus
+from dralint.model.stack.nvidia_releases import DRIVER_NAME, RELEASES, is_at_least, serves_gpus
 from dralint.model.view import BundleView
 from dralint.problems import Fix, Problem, Related
 from dralint.scheduler.taints import first_untolerated
@@ -49,7 +49,9 @@ def wrong_driver_root(view: BundleView, driver: DraDriver) -> Iterator[Problem]:
     location = _driver_location(view, driver, root)
     if location is None or location.root == root:
         return
-    is_value = driver.chart is not None and driver.driver_root.span.is_in_a_file
+    fix = None
+    if driver.chart is not None and driver.driver_root.span.is_in_a_file:
+        fix = Fix(f"write {location.root}", (set_value(driver.driver_root, location.root),))
     yield Problem(
         _RULE,
         driver.place_of(driver.driver_root).entry_span,
@@ -57,7 +59,7 @@ def wrong_driver_root(view: BundleView, driver: DraDriver) -> Iterator[Problem]:
         manifest=driver.manifest,
         help=f"set nvidiaDriverRoot: {location.root}",
         related=location.related,
-        fix=Fix(f"write {location.root}", (set_value(driver.driver_root, location.root),)) if is_value else None,
+        fix=fix,
         severity=Severity.WARNING,
     )
 
@@ -101,7 +103,7 @@ def untolerated_nodes(view: BundleView, driver: DraDriver) -> Iterator[Problem]:
     if not serves_gpus(driver) or driver.node_labels or driver.tolerations.holds_unknown():
         return
     tolerations = dicts_in(driver.tolerations.plain())
-    if not driver.tolerations.present and is_at_least(driver, FACTS["tolerates-gpu-taint-since"]):
+    if not driver.tolerations.present and is_at_least(driver, RELEASES.tolerates_gpu_taint_since):
         tolerations = [_GPU_TOLERATION]
     for node in _gpu_nodes_without_slices(view):
         lasting = [taint for taint in node.taints if not as_str(taint.get("key")).startswith(_PASSING_TAINT_PREFIXES)]

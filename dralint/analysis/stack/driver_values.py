@@ -6,7 +6,7 @@ from dralint.bundles.helm.installed import GPU_OVERRIDE, InstalledChart
 from dralint.catalog import Effect, Severity, load_rule
 from dralint.edits import rename
 from dralint.model.stack.installs import DraDriver, Switch, boolean_of, switch_of
-from dralint.model.stack.nvidia_releases import FACTS, gate_of, has_gates, is_at_least, is_known_version
+from dralint.model.stack.nvidia_releases import RELEASES, gate_of, has_gates, is_at_least, is_known_version
 from dralint.problems import Fix, Problem, Related
 from dralint.source.nodes import YamlNode
 from dralint.words import closest, quote
@@ -62,25 +62,25 @@ def problems_with_gates(driver: DraDriver) -> Iterator[Problem]:
     for name, setting in driver.gates.root.fields.items():
         if setting.present and not setting.with_value(name).is_unknown:
             yield from _check_gate(driver, name, setting)
-    for rule in FACTS["gate-rules"]:
-        if is_at_least(driver, rule["since"]) and gate_of(driver, rule["gate"]).is_on:
-            if "excludes" in rule:
-                yield from _check_exclusion(driver, rule["gate"], rule["excludes"])
-            else:
-                yield from _check_need(driver, rule["gate"], rule["needs"])
+    for rule in RELEASES.gate_rules:
+        if is_at_least(driver, rule.since) and gate_of(driver, rule.gate).is_on:
+            if rule.excludes:
+                yield from _check_exclusion(driver, rule.gate, rule.excludes)
+            elif rule.needs:
+                yield from _check_need(driver, rule.gate, rule.needs)
 
 
 def _check_gate(driver: DraDriver, name: str, setting: YamlNode) -> Iterator[Problem]:
-    gate = FACTS["gates"].get(name)
+    gate = RELEASES.gates.get(name)
     if gate is None:
         yield _unknown_gate(driver, name, setting)
-    elif not is_at_least(driver, gate["since"]):
+    elif not is_at_least(driver, gate.since):
         yield Problem(
             _RULE,
             setting.key_span,
             f"this version of the driver has no feature gate {name}, {_STOPS}",
             manifest=driver.manifest,
-            help=f"remove it, or use version {gate['since']} or a later one",
+            help=f"remove it, or use version {gate.since} or a later one",
         )
     elif not setting.is_unknown and boolean_of(setting).is_on is None:
         message = f"the feature gate {name} is neither true nor false, {_STOPS}"
@@ -88,15 +88,17 @@ def _check_gate(driver: DraDriver, name: str, setting: YamlNode) -> Iterator[Pro
 
 
 def _unknown_gate(driver: DraDriver, name: str, setting: YamlNode) -> Problem:
-    if intended := closest(name, FACTS["gates"]):
-        is_key = setting.key_start >= 0 and intended not in driver.gates.root.fields
+    if intended := closest(name, RELEASES.gates):
+        fix = None
+        if setting.key_start >= 0 and intended not in driver.gates.root.fields:
+            fix = Fix(f"rename it to {intended}", (rename(driver.gates.root, name, intended),))
         return Problem(
             _RULE,
             setting.key_span,
             f"the driver has no feature gate {quote(name)}, {_STOPS}",
             manifest=driver.manifest,
             help=f"did you mean {quote(intended)}?",
-            fix=Fix(f"rename it to {intended}", (rename(driver.gates.root, name, intended),)) if is_key else None,
+            fix=fix,
         )
     return Problem(
         _RULE,
@@ -117,7 +119,7 @@ def _check_exclusion(driver: DraDriver, name: str, other_name: str) -> Iterator[
 
 def _check_need(driver: DraDriver, name: str, needed_name: str) -> Iterator[Problem]:
     needed = gate_of(driver, needed_name)
-    is_misspelt = closest(needed_name, driver.gates.root.fields.keys() - FACTS["gates"].keys())
+    is_misspelt = closest(needed_name, driver.gates.root.fields.keys() - RELEASES.gates.keys())
     if needed.is_on is False and not is_misspelt:
         message = f"the feature gate {name} is on and needs {needed_name}, {_STOPS}"
         help = f"switch {needed_name} on, or {name} off"

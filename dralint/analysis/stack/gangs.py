@@ -37,7 +37,9 @@ def _fewest_pods(workload: Workload) -> int:
     manifest = workload.manifest
     if manifest.kind == "LeaderWorkerSet":  # Each of its replicas is a gang.
         return workload.min_pods // max(manifest.node.at("spec", "replicas").integer or 1, 1)
-    owner = manifest.node.at("spec", "jobTemplate") if manifest.kind == "CronJob" else manifest.node
+    owner = manifest.node
+    if manifest.kind == "CronJob":
+        owner = owner.at("spec", "jobTemplate")
     fewest = owner.at("metadata", "annotations", _MIN_PARALLELISM)
     if fewest.present:
         return min(workload.min_pods, int(fewest.written) if fewest.written.isdecimal() else 1)

@@ -44,7 +44,9 @@ def refusals(view: BundleView, workloads: list[Workload], queue_name: str | None
     configuration = kueue.known_configuration(view)
     if configuration is None:
         return
-    queue = kueue.cluster_queue_of(view, queue_name, workloads[0].namespace) if queue_name else None
+    queue = None
+    if queue_name:
+        queue = kueue.cluster_queue_of(view, queue_name, workloads[0].namespace)
     accounting = _Accounting(view, configuration)
     uncounted = [problem for workload in workloads for problem in accounting.uncounted_classes(workload, queue)]
     yield from uncounted
@@ -176,17 +178,17 @@ class _Accounting:
                 yield from self._check_limit(gang, queue, resource)
 
     def _check_limit(self, gang: list[GangMember], queue: Manifest, resource: str) -> Iterator[Problem]:
-        """Each pod set gets all its devices from one flavor."""
         demands = [demand for member in gang if (demand := self._demand_of(member, resource))]
         limits = kueue.limits_of(self._view, queue, resource) if demands else None
         if limits is None:
             return
         largest = max(demands, key=lambda demand: demand.devices)
+        amounts = [limit.amount for limit in limits]
         asked = sum(demand.devices for demand in demands)
-        available = sum(limit.amount for limit in limits)
-        if asked <= available:
+        available = sum(amounts)
+        if asked <= available:  # The flavors have enough together, but a pod set gets all its devices from one.
             asked = largest.devices
-            available = max(limit.amount for limit in limits)
+            available = max(amounts)
         if asked <= available:
             return
         user = largest.user

@@ -48,7 +48,12 @@ def _dra_driver(chart: InstalledChart, manifest: Manifest) -> DraDriver:
     gates = values.below("featureGates")
     if _may_replace(chart, GATES_VARIABLE):
         gates = KnownValues(ABSENT, is_complete=False)
-    root = wrap(UNKNOWN) if _may_replace(chart, ROOT_VARIABLE) else values.at("nvidiaDriverRoot", default="/")
+    root = values.at("nvidiaDriverRoot", default="/")
+    if _may_replace(chart, ROOT_VARIABLE):
+        root = wrap(UNKNOWN)
+    tolerations = values.at("kubeletPlugin.tolerations")
+    if _may_replace(chart, "tolerations"):
+        tolerations = wrap(UNKNOWN)
     return DraDriver(
         manifest=manifest,
         place=chart.named_at,
@@ -59,7 +64,7 @@ def _dra_driver(chart: InstalledChart, manifest: Manifest) -> DraDriver:
         gates=gates,
         driver_root=root,
         node_labels=_node_labels(values.below("kubeletPlugin")),
-        tolerations=wrap(UNKNOWN) if _may_replace(chart, "tolerations") else values.at("kubeletPlugin.tolerations"),
+        tolerations=tolerations,
         chart=chart,
     )
 

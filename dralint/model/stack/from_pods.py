@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dralint.bundles.helm.installed import KnownValues
 from dralint.doubt import Doubt
-from dralint.kube.json_data import as_str, dicts_in, get_path
+from dralint.kube.json_data import Json, as_str, dicts_in, get_path
 from dralint.lazy_regex import lazy_regex
 from dralint.model.inventory import Inventory, as_manifest, has_ended
 from dralint.model.stack.from_objects import GATES_VARIABLE, OPERATOR_DRIVER_ROOT, ROOT_VARIABLE
@@ -44,12 +44,16 @@ def installs_in_inventory(inventory: Inventory) -> list[Install]:
         containers = dicts_in(get_path(pod, "spec", "containers"))
         if not any(mentions_stack(as_str(container.get("image"))) for container in containers):
             continue
-        settings = repr([[container.get(key) for key in ("name", "image", "env", "args")] for container in containers])
+        settings = tuple(map(_settings_of, containers))
         if settings not in seen and not has_ended(pod):
             seen.add(settings)
             manifest = as_manifest(pod)
             installs += installs_of_pod(manifest, manifest.node.get("spec").without("affinity"))
     return installs
+
+
+def _settings_of(container: Json) -> str:
+    return repr([container.get(key) for key in ("name", "image", "env", "args")])
 
 
 def installs_of_pod(manifest: Manifest, spec: YamlNode) -> Iterator[Install]:
@@ -105,14 +109,18 @@ def _variable(container: YamlNode, name: str) -> YamlNode:
     for entry in reversed(container.get("env").items):
         if entry.get("name").value == name:
             return wrap(UNKNOWN) if entry.get("valueFrom").present else entry.get("value")
-    return wrap(UNKNOWN) if container.get("envFrom").value or container.get("env").is_unknown else ABSENT
+    if container.get("envFrom").value or container.get("env").is_unknown:
+        return wrap(UNKNOWN)
+    return ABSENT
 
 
 def _gates_in(text: YamlNode, start: int = 0) -> dict[str, YamlNode]:
     """The gates in a string such as `A=true,B=false`, each at its own place."""
     gates = {}
     for match in _GATE.finditer(text.written, start):
-        span = span_inside(text, match.start(), match.end()) if text.span.is_in_a_file else text.span
+        span = text.span
+        if span.is_in_a_file:
+            span = span_inside(text, match.start(), match.end())
         gates[match["name"]] = YamlNode(match["value"], span.source, span.start, span.end)
     return gates
 

@@ -168,26 +168,42 @@ def _cohort_of(queue: Manifest) -> str:
 
 
 def _lent_by_cohort(view: BundleView, queue: Manifest, flavor: str, resource: str) -> quantity.Amount | None:
-    """None if nothing else of the cohort is in view, or if it is a part of a tree of cohorts."""
-    name = _cohort_of(queue)
-    cohorts = _all_in_cluster(view, "Cohort")
-    for cohort in cohorts:
-        parent = cohort.node.at("spec", "parentName").written
-        if parent and name in (cohort.name, parent):
-            return None
-    others = [other for other in _all_in_cluster(view, "ClusterQueue") if other.name != queue.name]
-    members = [other for other in others if _cohort_of(other) == name]
-    members += [cohort for cohort in cohorts if cohort.name == name]
-    if not members or any(other.node.get("spec").holds_unknown() for other in (*others, *members)):
+    """What the rest of the queue's cohort could lend it. None if that is not known."""
+    members = _rest_of_cohort(view, queue)
+    if not members:
         return None
-
     lent: dict[tuple[str, str], quantity.Amount] = {}
     for member in members:
         if quota := _quotas_in(member, resource).get(flavor):
-            node = quota.get("lendingLimit") if quota.get("lendingLimit").present else quota.get("nominalQuota")
-            key = (member.kind, member.name)
-            lent[key] = max(lent.get(key, 0), quantity.from_value(node.value) or 0)
+            key = (member.kind, member.name)  # Several overlays, and the inventory, may have the same member.
+            lent[key] = max(lent.get(key, 0), _lendable(quota))
     return sum(lent.values())
+
+
+def _rest_of_cohort(view: BundleView, queue: Manifest) -> list[Manifest]:
+    """The other queues, and the Cohort itself. Empty if they are not known, or if it is in a tree of cohorts."""
+    name = _cohort_of(queue)
+    cohorts = _all_in_cluster(view, "Cohort")
+    if any(_has_parent_or_child(name, cohort) for cohort in cohorts):
+        return []
+    other_queues = [other for other in _all_in_cluster(view, "ClusterQueue") if other.name != queue.name]
+    own_cohorts = [cohort for cohort in cohorts if cohort.name == name]
+    if any(other.node.get("spec").holds_unknown() for other in (*other_queues, *own_cohorts)):
+        return []
+    return [other for other in other_queues if _cohort_of(other) == name] + own_cohorts
+
+
+def _has_parent_or_child(name: str, cohort: Manifest) -> bool:
+    """Whether a Cohort object gives the cohort of that name a parent, or is its child."""
+    parent = cohort.node.at("spec", "parentName").written
+    return bool(parent) and name in (cohort.name, parent)
+
+
+def _lendable(quota: YamlNode) -> quantity.Amount:
+    node = quota.get("lendingLimit")
+    if not node.present:
+        node = quota.get("nominalQuota")
+    return quantity.from_value(node.value) or 0
 
 
 def _all_in_cluster(view: BundleView, kind: str) -> list[Manifest]:

@@ -83,8 +83,9 @@ def queue_object(view: BundleView, kind: str, name: str, namespace: str | None =
     if not chosen:
         saved = view.cluster.inventory.get(kind, namespace or "", name)
         return as_manifest(saved) if saved else None
-    first, *others = manifests = list(objects.members(chosen))
+    manifests = list(objects.members(chosen))
     if any(manifest.doubt.has_any(Doubt.UNSEEN_CHANGE) or manifest.name != name for manifest in manifests):
         return None
+    first, *others = manifests
     spec = first.node.get("spec").plain()
     return first if all(other.node.get("spec").plain() == spec for other in others) else None
