@@ -87,8 +87,8 @@ class InnerTemplates(NamedTuple):
     spec: Path | None
 
 
-class Complaint(NamedTuple):
-    """A mistake that only this operator minds."""
+class OperatorCheck(NamedTuple):
+    """An item of `reports`: something that is a mistake only with this operator."""
 
     rule: Rule
     each: list[Path]
@@ -126,7 +126,7 @@ class Operator:
     patches: list[Layer]
     pod_sets: list[PodSetDescription]
     inner_templates: InnerTemplates | None
-    complaints: list[Complaint]
+    checks: list[OperatorCheck]
     merged_lists: frozenset[str]
     """The keys of the lists whose items are merged by name."""
     suspended: Expr | None

@@ -7,11 +7,11 @@ from dralint.catalog import Severity, load_rule
 from dralint.config.operators.description import (
     Attachment,
     BaseReference,
-    Complaint,
     CreatedTemplate,
     InnerTemplates,
     Layer,
     Operator,
+    OperatorCheck,
     PodSetDescription,
     SelectorSource,
 )
@@ -53,7 +53,7 @@ def read_operator(node: YamlNode) -> Operator:
         patches=_layers(node.get("patches"), _IN_OBJECT),
         pod_sets=[_pod_set(item) for item in node.get("pod-sets").items],
         inner_templates=_inner_templates(node.get("templates")),
-        complaints=[_complaint(item) for item in node.get("reports").items],
+        checks=[_check(item) for item in node.get("reports").items],
         merged_lists=frozenset([*_MERGED_LISTS_OF_PODS, *merged_lists]),
         suspended=read_expression(node.get("suspended"), _IN_OBJECT),
         makes_pods=node.get("makes-pods").value is not False,
@@ -158,9 +158,9 @@ def _inner_templates(node: YamlNode) -> InnerTemplates | None:
     )
 
 
-def _complaint(node: YamlNode) -> Complaint:
+def _check(node: YamlNode) -> OperatorCheck:
     severity = node.get("severity").written
-    return Complaint(
+    return OperatorCheck(
         rule=load_rule(node.get("rule").written),
         each=read_paths(node.get("each"), _IN_OBJECT),
         when=read_expression(node.get("when"), _IN_ITEM),

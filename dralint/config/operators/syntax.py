@@ -59,7 +59,8 @@ def read_path(node: YamlNode, variables: Collection[str]) -> Path | None:
 
 def read_paths(node: YamlNode, variables: Collection[str]) -> list[Path]:
     """One path, or a list of them."""
-    paths = [read_path(item, variables) for item in (node.items if node.is_list else [node])]
+    items = node.items if node.is_list else [node]
+    paths = [read_path(item, variables) for item in items]
     return [path for path in paths if path]
 
 

@@ -68,6 +68,8 @@ def _with_use(workload: Workload, ref: PodClaimRef, requests: list[YamlNode], co
     uses = [ContainerClaim(ref.name_node, request) for request in requests or [ABSENT]]
 
     def with_uses(container: Container) -> Container:
-        return container._replace(claims=[*container.claims, *uses]) if container is chosen else container
+        if container is not chosen:
+            return container
+        return container._replace(claims=[*container.claims, *uses])
 
     return replace(workload, containers=[with_uses(container) for container in workload.containers])

@@ -105,19 +105,25 @@ class BaseFinder:
         variables = Variables({"object": item.manifest.node}, gaps=[])
         for reference in item.operator.bases:
             for entry in variables.each("ref", reference.each, reference.when):
-                name = entry.first(reference.name)
-                if not name.present and reference.where is None:
-                    continue
-                matches = self._matches(item.manifest, bundle, reference, name, _condition_of(item, reference, entry))
-                if not name.present:
-                    matches = _with_highest_priority(matches, reference, entry)
-                is_agreed = all(_have_same_spec(match, matches[0]) for match in matches[1:])
-                base = matches[0] if matches and is_agreed else None
-                if base is None and reference.is_optional and not any(has_dra_keys(match.node) for match in matches):
-                    continue
-                if base and not reference.lends_pods:
-                    self.used.update(matches)
-                yield FoundBase(reference, entry["ref"], name, base)
+                if found := self._resolve(item, bundle, reference, entry):
+                    yield found
+
+    def _resolve(
+        self, item: OperatorObject, bundle: Bundle, reference: BaseReference, entry: Variables
+    ) -> FoundBase | None:
+        """Where one reference leads. None if the object's pods are complete without a base."""
+        name = entry.first(reference.name)
+        if not name.present and reference.where is None:
+            return None
+        matches = self._matches(item.manifest, bundle, reference, name, _condition_of(item, reference, entry))
+        if not name.present:
+            matches = _with_highest_priority(matches, reference, entry)
+        base = _unambiguous(matches)
+        if base is None and reference.is_optional and not any(has_dra_keys(match.node) for match in matches):
+            return None
+        if base and not reference.lends_pods:
+            self.used.update(matches)
+        return FoundBase(reference, entry["ref"], name, base)
 
     def _matches(
         self, user: Manifest, bundle: Bundle, reference: BaseReference, name: YamlNode, is_chosen: _Condition
@@ -164,5 +170,11 @@ def _with_highest_priority(bases: list[Manifest], reference: BaseReference, vari
     return [base for base in bases if priorities[base] == highest]
 
 
-def _have_same_spec(first: Manifest, second: Manifest) -> bool:
-    return bool(first.node.get("spec").plain() == second.node.get("spec").plain())
+def _unambiguous(matches: list[Manifest]) -> Manifest | None:
+    """The first match, if all have the same spec."""
+    if not matches:
+        return None
+    first, *others = matches
+    if any(other.node.get("spec").plain() != first.node.get("spec").plain() for other in others):
+        return None
+    return first

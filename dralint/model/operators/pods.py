@@ -65,7 +65,7 @@ class _PodMaker:
     def make(self) -> OperatorOutput:
         operator = self._operator
         variables = self._merge_object()
-        self._result.problems.extend(self._complaints(variables))
+        self._result.problems.extend(self._run_checks(variables))
         if operator.inner_templates:
             self._templates.add_inner(operator.inner_templates, variables)
 
@@ -107,20 +107,20 @@ class _PodMaker:
             return skip_at(SkipKind.BASE_NOT_IN_VIEW, self._manifest.name_node, base=f"its {base}")
         return skip_at(SkipKind.BASE_NOT_IN_VIEW, found.name, base=f"the {base} {quote(found.name.written)}")
 
-    def _complaints(self, variables: Variables) -> Iterator[Problem]:
-        for complaint in self._operator.complaints:
-            for entry in variables.each("item", complaint.each):
-                places = [node for node in entry.select_all(complaint.places) if not node.is_unknown]
-                if not places or (complaint.when is not None and entry.compute(complaint.when) is not True):
+    def _run_checks(self, variables: Variables) -> Iterator[Problem]:
+        for check in self._operator.checks:
+            for entry in variables.each("item", check.each):
+                places = [node for node in entry.select_all(check.places) if not node.is_unknown]
+                if not places or (check.when is not None and entry.compute(check.when) is not True):
                     continue
                 for place in places:
                     yield Problem(
-                        complaint.rule,
+                        check.rule,
                         place.head_span,
-                        complaint.message,
+                        check.message,
                         manifest=self._manifest,
-                        help=complaint.help,
-                        severity=complaint.severity,
+                        help=check.help,
+                        severity=check.severity,
                     )
 
     def _make_pod(self, description: PodSetDescription, variables: Variables) -> Workload:
