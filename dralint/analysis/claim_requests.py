@@ -1,23 +1,36 @@
-"""Finds the containers that get a claim whose driver gives it to one container only."""
+"""What holds for a claim's requests whichever of their options is chosen, and which containers get them."""
 
-from dralint.model.claims import Claim, Request
+from collections.abc import Callable
+
+from dralint.model.claims import Claim, Request, RequestOption
+from dralint.model.drivers import Profile
 from dralint.model.links import ResolvedRef
 from dralint.model.view import BundleView
 from dralint.model.workloads import ClaimUse
 
 
+def requests_where(claim: Claim, holds: Callable[[RequestOption], bool]) -> list[Request]:
+    """The requests for which a condition holds, whichever of their options is chosen."""
+    return [request for request in claim.requests if all(map(holds, request.options))]
+
+
+def requests_served_by(view: BundleView, claim: Claim, is_such_a_driver: Callable[[Profile], bool]) -> list[Request]:
+    """The requests that are certain to get a device of such a driver."""
+
+    def has_such_a_driver(option: RequestOption) -> bool:
+        profile = view.profile(option)
+        return profile is not None and is_such_a_driver(profile)
+
+    return requests_where(claim, has_such_a_driver)
+
+
 def single_container_requests(view: BundleView, claim: Claim) -> list[Request]:
-    """The requests that get a device of such a driver, whichever of their options is chosen."""
-    requests = []
-    for request in claim.requests:
-        profiles = [view.profile(option) for option in request.options]
-        if all(profile and profile.single_container for profile in profiles):
-            requests.append(request)
-    return requests
+    """The requests whose driver gives a device to one container only."""
+    return requests_served_by(view, claim, lambda profile: profile.single_container)
 
 
 def competing_uses(view: BundleView, user: ResolvedRef) -> list[ClaimUse]:
-    """One use for each container of the pod that certainly gets such a request. Init containers come first."""
+    """One use for each container that certainly gets a single-container request. Init containers come first."""
     request_names = {request.name for request in single_container_requests(view, user.claim)}
     if not request_names:
         return []

@@ -11,6 +11,7 @@ from dralint.doubt import Doubt
 from dralint.lazy_regex import lazy_regex
 from dralint.model.contents import Contents
 from dralint.model.pod_specs import is_built_in_workload
+from dralint.model.workloads import Workload
 from dralint.source.document import Document, TextRange
 from dralint.source.dra_text import Marker
 from dralint.source.manifest import Manifest
@@ -99,15 +100,21 @@ def _checked_nodes(contents: Contents) -> Iterator[YamlNode]:
     for dropped in contents.dropped_keys:
         yield _with_its_key(dropped.duplicate.dropped)
     for workload in (*contents.workloads, *contents.pods_of_bases):
-        if not (workload.claim_refs or workload.uses or workload.doubt.has_any(Doubt.UNKNOWN_CLAIM_REFS)):
-            continue
-        if is_built_in_workload(workload.manifest):
-            yield workload.manifest.node
-            if not workload.manifest.patches and not workload.manifest.embedded_in:
-                continue  # All of it is written in one place.
-        yield workload.spec
-        yield from (ref.node for ref in workload.claim_refs)
-        yield from (_with_its_key(use.container.resources.get("claims")) for use in workload.uses)
+        if workload.claim_refs or workload.uses or workload.doubt.has_any(Doubt.UNKNOWN_CLAIM_REFS):
+            yield from _checked_nodes_of_pod(workload)
+
+
+def _checked_nodes_of_pod(workload: Workload) -> Iterator[YamlNode]:
+    manifest = workload.manifest
+    if is_built_in_workload(manifest):
+        yield manifest.node
+        if not manifest.patches and not manifest.embedded_in:
+            return  # All of it is written in one place.
+    yield workload.spec
+    for ref in workload.claim_refs:
+        yield ref.node
+    for use in workload.uses:
+        yield _with_its_key(use.container.resources.get("claims"))
 
 
 def _checked_objects(contents: Contents) -> list[Manifest]:

@@ -42,18 +42,28 @@ def _dropped_from(workload: Workload, unused: dict[str, list[Claim]]) -> Iterato
     final_names = {ref.name for ref in workload.claim_refs}
     for old_list, patch_list in _replaced_lists(workload):
         old_refs = [read_claim_ref(item) for item in old_list.items]
-        new_refs = [read_claim_ref(item) for item in patch_list.items]
-        old_names = {ref.name for ref in old_refs}
-        added = [ref for ref in new_refs if ref.name not in old_names and ref.name in final_names]
-        if not added:
+        added = _first_named(patch_list, final_names - {ref.name for ref in old_refs})
+        if added is None:
             continue
         for lost in old_refs:
-            if lost.name in final_names:
-                continue
-            for claim in unused.get(lost.target.written, ()):
-                if claim.kind is lost.kind and same_namespace(claim.namespace, workload.namespace):
-                    yield DroppedClaim(workload, patch_list, added[0], lost, claim)
-                    break
+            if lost.name not in final_names and (claim := _unused_target(lost, workload, unused)):
+                yield DroppedClaim(workload, patch_list, added, lost, claim)
+
+
+def _first_named(entries: YamlNode, names: set[str]) -> PodClaimRef | None:
+    """The first entry of a `resourceClaims` that has one of the names."""
+    for item in entries.items:
+        ref = read_claim_ref(item)
+        if ref.name in names:
+            return ref
+    return None
+
+
+def _unused_target(ref: PodClaimRef, workload: Workload, unused: dict[str, list[Claim]]) -> Claim | None:
+    for claim in unused.get(ref.target.written, ()):
+        if claim.kind is ref.kind and same_namespace(claim.namespace, workload.namespace):
+            return claim
+    return None
 
 
 def _unused_by_name(view: BundleView) -> dict[str, list[Claim]]:

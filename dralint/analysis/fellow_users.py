@@ -61,7 +61,8 @@ class _Users(Numbered[ResolvedRef]):
     @cached_property
     def by_pods(self) -> dict[int, Subset]:
         groups = self.grouped_by(lambda user: user.workload.pods)
-        return {pods: groups[pods] for pods in {user.workload.pods for user in self.items} if pods}
+        pod_counts = {user.workload.pods for user in self.items}
+        return {pods: groups[pods] for pods in pod_counts if pods}
 
     @cached_property
     def by_host(self) -> Groups:

@@ -212,6 +212,10 @@ def _try_operation(text: str, operation: Expr, attribute: Expr, sample: object, 
         return SelectorFault(operation, f"{fact}, and {error.message}", _advice_on_types(text, operation, sample))
     if not other_types:
         return None
+    return _never_equal(text, operation, sample, fact, other_types)
+
+
+def _never_equal(text: str, operation: Expr, sample: object, fact: str, other_types: list[str]) -> SelectorFault:
     advice = _advice_on_types(text, operation, sample)
     if not advice.help:
         advice = Advice("add quotes" if isinstance(sample, str) else "remove the quotes")

@@ -1,11 +1,10 @@
 """Tells when pods are meant to share a device, and when they cannot."""
 
-from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from dralint.analysis.claim_requests import requests_served_by, single_container_requests, uses_whole_claim
 from dralint.analysis.fellow_users import FellowUsers
-from dralint.analysis.single_container import single_container_requests, uses_whole_claim
 from dralint.doubt import Doubt
 from dralint.lazy_regex import lazy_regex
 from dralint.model.claims import Claim, ClaimKind
@@ -87,7 +86,7 @@ def sharing_obstacle(view: BundleView, user: ResolvedRef) -> SharingObstacle | N
         return None
     fellows = FellowUsers(view, user)
     has_several_pods = fellows.any(_runs_on_each_node) or fellows.count_pods() > 1
-    if has_several_pods and always_gets_device_of(view, claim, _serves_one_pod):
+    if has_several_pods and requests_served_by(view, claim, _serves_one_pod):
         return SharingObstacle.EXCLUSIVE_DEVICE
     if single_container_requests(view, claim) and fellows.count_pods(uses_whole_claim) > 1:
         return SharingObstacle.SINGLE_CONTAINER
@@ -96,22 +95,13 @@ def sharing_obstacle(view: BundleView, user: ResolvedRef) -> SharingObstacle | N
     return None
 
 
-def always_gets_device_of(view: BundleView, claim: Claim, is_such_a_driver: Callable[[Profile], bool]) -> bool:
-    """Whether some request gets a device of such a driver, whichever of its options is chosen."""
-    for request in claim.requests:
-        profiles = [view.profile(option) for option in request.options]
-        if all(profile and is_such_a_driver(profile) for profile in profiles):
-            return True
-    return False
-
-
 def _serves_one_pod(profile: Profile) -> bool:
     """A driver that serves one container does not mind a pod whose containers use only other requests of the claim."""
     return not profile.shareable and not profile.single_container
 
 
 def _is_tied_to_one_node(view: BundleView, claim: Claim) -> bool:
-    if not always_gets_device_of(view, claim, lambda profile: profile.node_local):
+    if not requests_served_by(view, claim, lambda profile: profile.node_local):
         return False
     drivers = {profile.driver for profile in map(view.profile, claim.options) if profile}
     return not view.cluster.inventory.has_network_devices(drivers)

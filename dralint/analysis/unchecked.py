@@ -1,6 +1,7 @@
 """Lists the values of a bundle that are unknown, and so were not checked."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from dralint.doubt import Doubt
 from dralint.model.claims import Claim, ClaimKind
@@ -14,41 +15,59 @@ from dralint.source.manifest import Manifest
 from dralint.source.placeholders import UNKNOWN
 from dralint.words import quote
 
+if TYPE_CHECKING:
+    from dralint.model.operators.parts import OperatorParts
+
 _UNKNOWN_PARTS = Doubt.UNSEEN_CHANGE | Doubt.UNKNOWN_NAME | Doubt.UNKNOWN_VALUE | Doubt.UNKNOWN_CLAIM_REFS
 
 
 def unchecked_values(view: BundleView) -> Iterator[Skip]:
-    for manifest in view.contents.unknown_kinds:
+    contents = view.contents
+    for manifest in contents.unknown_kinds:
         yield skip_at(SkipKind.UNKNOWN_KIND, manifest.node.get("kind"), kind=quote(manifest.kind))
-
-    for _, selector in view.contents.selectors:
+    for _, selector in contents.selectors:
         if selector.program.undecided:
             yield skip_at(SkipKind.SELECTOR_NOT_CHECKED, selector.node, cause=selector.program.undecided)
-
     if parts := view.project.operator_parts:
-        for pod in view.contents.workloads:
-            # The base that was meant may be in view under another name.
-            if pod.gap and (pod.claim_refs or pod.uses or parts.has_bases_with_claims(pod.manifest.group)):
-                yield pod.gap
-    for manifest in view.contents.unknown_objects:
+        yield from _incomplete_pods(view, parts)
+    for manifest in contents.unknown_objects:
         yield from _templates_named_by(view, manifest)
+    if links := view.links(LinkStatus.UNKNOWN):
+        yield from _unresolved_references(view, links)
 
+
+def _incomplete_pods(view: BundleView, parts: "OperatorParts") -> Iterator[Skip]:
+    for pod in view.contents.workloads:
+        # The base that was meant may be in view under another name.
+        if pod.gap and (pod.claim_refs or pod.uses or parts.has_bases_with_claims(pod.manifest.group)):
+            yield pod.gap
+
+
+def _unresolved_references(view: BundleView, links: list[Link]) -> Iterator[Skip]:
     templates: dict[str, list[Claim]] = {}
     for claim in view.contents.claims:
         if claim.kind is ClaimKind.TEMPLATE:
             templates.setdefault(claim.name, []).append(claim)
-    for link in view.links(LinkStatus.UNKNOWN):
+    for link in links:
         target = link.ref.target
-        if target.value == UNKNOWN:
-            continue  # The build step that made it unknown is listed already.
-        if target.is_unknown:
-            if _needs_no_more_checks(view, link, templates.get(target.written, [])):
-                continue
-            yield skip_at(SkipKind.UNKNOWN_NAME, target, name=quote(target.written))
-        elif target.written and link.workload.doubt.has_any(Doubt.CHART_MAY_CREATE_CLAIMS):
-            yield skip_at(SkipKind.CHART_MAY_CREATE, target, name=quote(target.written))
-        elif target.written and view.bundle.lacks_a_dependency and _is_left_to_a_dependency(view, link):
-            yield skip_at(SkipKind.DEPENDENCY_MAY_CREATE, target, name=quote(target.written))
+        if kind := _why_unresolved(view, link, templates.get(target.written, [])):
+            yield skip_at(kind, target, name=quote(target.written))
+
+
+def _why_unresolved(view: BundleView, link: Link, namesakes: list[Claim]) -> SkipKind | None:
+    """None if the reference need not be listed. `namesakes` are the bundle's templates with the name in it."""
+    target = link.ref.target
+    if target.value == UNKNOWN:
+        return None  # The build step that made it unknown is listed already.
+    if target.is_unknown:
+        return None if _needs_no_more_checks(view, link, namesakes) else SkipKind.UNKNOWN_NAME
+    if not target.written:
+        return None
+    if link.workload.doubt.has_any(Doubt.CHART_MAY_CREATE_CLAIMS):
+        return SkipKind.CHART_MAY_CREATE
+    if view.bundle.lacks_a_dependency and _is_left_to_a_dependency(view, link):
+        return SkipKind.DEPENDENCY_MAY_CREATE
+    return None
 
 
 def _templates_named_by(view: BundleView, manifest: Manifest) -> Iterator[Skip]:

@@ -21,36 +21,52 @@ def check(view: BundleView) -> Iterator[Problem]:
 
 
 def _missing(view: BundleView, links: list[Link]) -> Iterator[Problem]:
-    from dralint.analysis.missing_claims import Explainer, Explanation
+    from dralint.analysis.missing_claims import Explainer
 
     explainer = Explainer(view)
     has_unused_claim = any(not view.project.users_of(claim) for claim in view.claims(despite=Doubt.ANY))
-    covered = view.cluster.inventory.only_namespace
     for link in links:
-        ref = link.ref
-        message = f"no {ref.kind} is named {quote(ref.target.written)}"
-        severity = Severity.ERROR if view.cluster.inventory.shows_claims_of(link.workload.namespace) else None
         explanation = explainer.explain(link)
         if explanation is None:
-            help = f"add the {ref.kind}; or, if it is made elsewhere, list it under external in .dralint.yaml"
-            if covered not in (None, link.workload.namespace):
-                help += f"; the inventory covers only the namespace {quote(covered)}"
-            explanation = Explanation(help)
-            if link.workload.layout is PodLayout.CHART_VALUES:
-                message += ", unless the chart creates it"
-                severity = Severity.WARNING if has_unused_claim else Severity.NOTE
-            elif link.workload.undeclared_uses and severity is None and not view.project.definitions.claims:
-                severity = Severity.NOTE  # The claims may all be kept elsewhere, and the workload is refused anyway.
+            yield _unexplained(view, link, has_unused_claim=has_unused_claim)
+            continue
         yield Problem(
             RULE,
-            ref.target.span,
-            message,
+            link.ref.target.span,
+            _message(link),
             manifest=link.workload.manifest,
             help=explanation.help,
             related=explanation.related,
             fix=explanation.fix,
-            severity=severity,
+            severity=_severity(view, link),
         )
+
+
+def _unexplained(view: BundleView, link: Link, *, has_unused_claim: bool) -> Problem:
+    """Nothing in view suggests what was meant, so the claim may be made elsewhere."""
+    workload = link.workload
+    help = f"add the {link.ref.kind}; or, if it is made elsewhere, list it under external in .dralint.yaml"
+    covered = view.cluster.inventory.only_namespace
+    if covered not in (None, workload.namespace):
+        help += f"; the inventory covers only the namespace {quote(covered)}"
+    message = _message(link)
+    severity = _severity(view, link)
+    if workload.layout is PodLayout.CHART_VALUES:
+        message += ", unless the chart creates it"
+        severity = Severity.WARNING if has_unused_claim else Severity.NOTE
+    elif workload.undeclared_uses and severity is None and not view.project.definitions.claims:
+        severity = Severity.NOTE  # The claims may all be kept elsewhere, and the workload is refused anyway.
+    return Problem(RULE, link.ref.target.span, message, manifest=workload.manifest, help=help, severity=severity)
+
+
+def _message(link: Link) -> str:
+    return f"no {link.ref.kind} is named {quote(link.ref.target.written)}"
+
+
+def _severity(view: BundleView, link: Link) -> Severity | None:
+    """None for the rule's own severity."""
+    is_missing_in_cluster = view.cluster.inventory.shows_claims_of(link.workload.namespace)
+    return Severity.ERROR if is_missing_in_cluster else None
 
 
 def _near_misses(view: BundleView) -> Iterator[Problem]:
@@ -67,7 +83,7 @@ def _near_misses(view: BundleView) -> Iterator[Problem]:
             yield Problem(
                 RULE,
                 link.ref.target.span,
-                f"no {link.ref.kind} is named {quote(link.ref.target.written)}",
+                _message(link),
                 manifest=link.workload.manifest,
                 help=f"did you mean {name}?",
                 related=(Related(intended.name_node.span, f"this is named {name}"),),

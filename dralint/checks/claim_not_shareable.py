@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from dralint.analysis.claim_requests import competing_uses
 from dralint.analysis.fellow_users import FellowUsers
 from dralint.analysis.sharing import SharingObstacle, sharing_obstacle
-from dralint.analysis.single_container import competing_uses
 from dralint.catalog import Severity, load_rule
 from dralint.doubt import Doubt, all_but
 from dralint.model.containers import Container

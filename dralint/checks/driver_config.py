@@ -38,20 +38,27 @@ class _Config(NamedTuple):
 
 def check(view: BundleView) -> Iterator[Problem]:
     for config in _configs(view):
-        driver = config.opaque.driver.text
-        if not driver or names.driver_name_error(driver) or not config.opaque.parameters.is_map:
-            continue  # It is unknown, or the API server refuses it.
-        profile = view.project.drivers.by_name.get(driver)
-        serving = _drivers_serving(view, config.options)
-        if serving and driver not in serving:
-            yield from _check_driver_name(view, config, serving)
-        elif profile and profile.parameters:
-            yield from list(_check_parameters(config, profile)) or _check_gates(view, config)
+        yield from _check_config(view, config)
     for claim in view.claims(despite=Doubt.ANY):
         if any(option.class_name == _NVIDIA_VFIO_CLASS for option in claim.options):
             from dralint.analysis.stack.driver_features import gates_of_classes
 
             yield from gates_of_classes(view, claim)
+
+
+def _check_config(view: BundleView, config: _Config) -> Iterator[Problem]:
+    driver = config.opaque.driver.text
+    if not driver or names.driver_name_error(driver) or not config.opaque.parameters.is_map:
+        return  # It is unknown, or the API server refuses it.
+    profile = view.project.drivers.by_name.get(driver)
+    serving = _drivers_serving(view, config.options)
+    if serving and driver not in serving:
+        yield from _check_driver_name(view, config, serving)
+    elif profile and profile.parameters:
+        problems = list(_check_parameters(config, profile))
+        yield from problems
+        if not problems:
+            yield from _check_gates(view, config)
 
 
 def _check_gates(view: BundleView, config: _Config) -> Iterator[Problem]:

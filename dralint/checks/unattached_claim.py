@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from dralint.analysis.claim_requests import requests_where
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt, all_but
 from dralint.edits import add_to_list
@@ -40,11 +41,8 @@ def _pods_with_same_refs(view: BundleView, workload: Workload) -> list[Workload]
 
 
 def _needs_a_container(view: BundleView, claim: Claim) -> bool:
-    """Whether some request does, whichever option is chosen. A network device, for one, serves the whole pod."""
-    for request in claim.requests:
-        if all(_option_needs_a_container(view, claim, option) for option in request.options):
-            return True
-    return False
+    """Whether some request does. A network device, for one, serves the whole pod."""
+    return bool(requests_where(claim, lambda option: _option_needs_a_container(view, claim, option)))
 
 
 def _option_needs_a_container(view: BundleView, claim: Claim, option: RequestOption) -> bool:

@@ -13,13 +13,21 @@ from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
 from dralint.subsets import EMPTY, Groups, Subset
 
-_MAXIMUM_BY_KIND: dict[str, tuple[tuple[str, ...], int | None]] = {
-    "HorizontalPodAutoscaler": (("maxReplicas",), None),
-    "ScaledObject": (("maxReplicaCount",), KEDA_DEFAULT_MAXIMUM),
-    "HTTPScaledObject": (("replicas", "max"), KEDA_DEFAULT_MAXIMUM),
-    "Rollout": (("replicas",), 1),
+
+class _MaximumField(NamedTuple):
+    """Where an autoscaler gives its most replicas."""
+
+    keys: tuple[str, ...]
+    """From `spec` down."""
+    default: int | None
+
+
+_MAXIMUM_BY_KIND = {
+    "HorizontalPodAutoscaler": _MaximumField(("maxReplicas",), default=None),
+    "ScaledObject": _MaximumField(("maxReplicaCount",), default=KEDA_DEFAULT_MAXIMUM),
+    "HTTPScaledObject": _MaximumField(("replicas", "max"), default=KEDA_DEFAULT_MAXIMUM),
+    "Rollout": _MaximumField(("replicas",), default=1),
 }
-"""The keys below `spec` that give the most replicas, and the default."""
 
 
 class Autoscaler(NamedTuple):

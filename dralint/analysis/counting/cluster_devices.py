@@ -36,7 +36,9 @@ def products_for_request(view: BundleView, workload: Workload, option: RequestOp
 
 def products_for_limit(view: BundleView, workload: Workload, class_name: str | None, resource: str) -> list[str] | None:
     legacy = view.project.drivers.legacy(resource)
-    selectors = [compile_selector(legacy.selector, view.cluster.release)] if legacy and legacy.selector else []
+    selectors = []
+    if legacy and legacy.selector:
+        selectors.append(compile_selector(legacy.selector, view.cluster.release))
     return _products(view, workload, _matching(view, class_name, selectors))
 
 

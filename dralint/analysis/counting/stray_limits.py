@@ -146,9 +146,16 @@ def _mappings(start: _Mapping) -> Iterator[_Mapping]:
             pending += [mapping.below(key, child) for key, child in reversed(node.fields.items())]
         elif node.is_list:
             pending += [mapping._replace(node=item) for item in reversed(node.items)]
-        elif "/" in node.written and ("limits" in node.written or "requests" in node.written):
-            roots = [root for root in parse_inline(node) or [] if root.is_map or root.is_list]
-            pending += [mapping._replace(node=root) for root in roots]
+        else:
+            pending += [mapping._replace(node=root) for root in _yaml_in_string(node)]
+
+
+def _yaml_in_string(node: YamlNode) -> list[YamlNode]:
+    """Only a string that could hold a legacy limit is parsed."""
+    text = node.written
+    if "/" not in text or not ("limits" in text or "requests" in text):
+        return []
+    return [root for root in parse_inline(node) or [] if root.is_map or root.is_list]
 
 
 def _amounts(mapping: _Mapping, drivers: Drivers, own_words: dict[str, str]) -> dict[str, YamlNode]:

@@ -51,9 +51,9 @@ def _check_limits(view: BundleView, snapshot: ClusterSnapshot, workload: Workloa
             continue
         if claim_for_same_driver(view, workload, limit.resource) or claim_on_same_nodes(view, workload, limit):
             continue  # That is reported without an inventory.
-        rival = _claim_in_files(view, workload, legacy.profile, nodes) or _saved_claim(
-            view, snapshot, legacy.profile, nodes
-        )
+        rival = _claim_in_files(view, workload, legacy.profile, nodes)
+        if rival is None:
+            rival = _saved_claim(view, snapshot, legacy.profile, nodes)
         if rival:
             yield _problem(workload, limit.node.entry_span, limit.resource, rival, rival_asks="by claim")
 
@@ -97,7 +97,9 @@ def _users_of(view: BundleView, profile: Profile) -> list[ResolvedRef]:
     users = []
     for other in view.project.views:
         for workload in other.workloads(despite=Doubt.ANY):
-            refs = other.resolved_refs(workload, despite=Doubt.ANY) if workload.known_requirements else []
+            if not workload.known_requirements:
+                continue
+            refs = other.resolved_refs(workload, despite=Doubt.ANY)
             users += [ref for ref in refs if profile in profiles_taking_devices(other, ref.claim)]
     return users
 

@@ -30,8 +30,9 @@ _ResolvedOptions = dict[RequestOption, ResolvedRequest]
 
 def check(view: BundleView) -> Iterator[Problem]:
     snapshots = all_snapshots(view.cluster)
-    # Without slices, the driver's profile is asked first.
-    reported = {fault.manifest for fault in predicted_faults(view)} if view.cluster.hardware else set()
+    reported = set()
+    if view.cluster.hardware:  # Without slices, the driver's profile is asked first.
+        reported = {fault.manifest for fault in predicted_faults(view)}
     for claim in view.claims(despite=all_but(Doubt.UNKNOWN_REQUESTS)):
         if claim.manifest not in reported:
             for snapshot in snapshots:
@@ -131,7 +132,9 @@ def _constraint_problem(view: BundleView, claim: Claim, constraint: Constraint, 
             own_values = resolved[option].attribute_values(device, attribute)
             if isinstance(own_values, frozenset):
                 values.update(value.text for value in own_values)
-    published = f"the devices publish {join_words(sorted(values))}" if values else "no matching device publishes it"
+    published = "no matching device publishes it"
+    if values:
+        published = f"the devices publish {join_words(sorted(values))}"
     verb = "differ" if constraint.distinct else "agree"
     return Problem(
         RULE,

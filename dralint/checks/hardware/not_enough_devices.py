@@ -69,7 +69,9 @@ def _limits_that_no_node_serves(view: BundleView) -> Iterator[Problem]:
 def _help(view: BundleView, pending: PendingWorkload) -> str:
     if pending.reason.cause is Cause.TAINTED:
         return "tolerate the taint in the request, or remove it"
-    help = "select the nodes that have the devices" if pending.workload.per_node else "ask for fewer, or add devices"
+    help = "ask for fewer, or add devices"
+    if pending.workload.per_node:
+        help = "select the nodes that have the devices"
     if pending.placement.placed and _would_fit_with_one_claim(view, pending):
         return f"all would fit if they shared one ResourceClaim, named with resourceClaimName; or {help}"
     return help
