@@ -28,7 +28,7 @@ class Charge(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Tenants:
+class NamespaceWorkloads:
     """Workloads that are known to share a namespace and a cluster, in a fixed order.
 
     Views that see the same workloads usually get the same object, so it is a good key for what follows from them.
@@ -39,7 +39,7 @@ class Tenants:
     @cached_property
     def charges(self) -> list[Charge]:
         """Those that exist as soon as the workloads are applied."""
-        return charges_of(self.workloads, lambda tenant: tenant.workload.min_pods)
+        return charges_of(self.workloads, lambda item: item.workload.min_pods)
 
     @cached_property
     def lasting_charges(self) -> list[Charge]:
@@ -62,18 +62,20 @@ def _is_made_later(user: ResolvedRef) -> bool:
     return user.claim.kind is ClaimKind.TEMPLATE and (workload.suspended or waits_for_its_turn(workload))
 
 
-def tenants_of(view: BundleView, namespace: str | None) -> Tenants:
+def workloads_in_namespace(view: BundleView, namespace: str | None) -> NamespaceWorkloads:
     """Where overlays are alternatives to each other, only one of them is counted."""
     cache = view.project.cache
     if namespace is None:
         return cache.get(("without a namespace", view), lambda: _without_a_namespace(view))
     namespaces = cache.get("workloads by namespace", lambda: _by_namespace(view.project))
-    return namespaces[namespace].tenants_for(view) if namespace in namespaces else Tenants([])
+    return namespaces[namespace].seen_from(view) if namespace in namespaces else NamespaceWorkloads([])
 
 
-def _without_a_namespace(view: BundleView) -> Tenants:
+def _without_a_namespace(view: BundleView) -> NamespaceWorkloads:
     workloads = view.contents.workloads
-    return Tenants([WorkloadInView(view, workload) for workload in workloads if workload.charged_namespace is None])
+    return NamespaceWorkloads(
+        [WorkloadInView(view, workload) for workload in workloads if workload.charged_namespace is None]
+    )
 
 
 class _InNamespace(Numbered[WorkloadInView]):
@@ -84,16 +86,16 @@ class _InNamespace(Numbered[WorkloadInView]):
         self._bundles = BundleIndex([view.bundle for view, _ in workloads])
         self._cache = Cache()
 
-    def tenants_for(self, view: BundleView) -> Tenants:
-        return self._cache.get(view, lambda: self._shared_tenants_for(view))
+    def seen_from(self, view: BundleView) -> NamespaceWorkloads:
+        return self._cache.get(view, lambda: self._seen_from(view))
 
-    def _shared_tenants_for(self, view: BundleView) -> Tenants:
+    def _seen_from(self, view: BundleView) -> NamespaceWorkloads:
         visible = self._bundles.visible_from(view.bundle)
         if view in self._views_without_alternatives:
             return self._cache.get(visible, lambda: self._count(view, visible))
         return self._count(view, visible)
 
-    def _count(self, view: BundleView, visible: Subset) -> Tenants:
+    def _count(self, view: BundleView, visible: Subset) -> NamespaceWorkloads:
         own = self.members(self._bundles.equal_to(view.bundle))
         counted = {workload.identity: workload for _, workload in own}
         counted_views = {view}
@@ -107,7 +109,7 @@ class _InNamespace(Numbered[WorkloadInView]):
                     counted_folders.update(other.bundle.folders)
             if other in counted_views:
                 counted.setdefault(workload.identity, workload)
-        return Tenants([item for item in candidates if counted.get(item.workload.identity) is item.workload])
+        return NamespaceWorkloads([item for item in candidates if counted.get(item.workload.identity) is item.workload])
 
     @cached_property
     def _views_without_alternatives(self) -> set[BundleView]:
@@ -140,13 +142,13 @@ def charges_of(workloads: Iterable[WorkloadInView], count_pods: Callable[[Worklo
     """A shared claim is charged to the first workload that names it."""
     charges = []
     shared_claims = set()
-    for tenant in workloads:
-        view, workload = tenant
+    for item in workloads:
+        view, workload = item
         for user in view.resolved_refs(workload, despite=Doubt.ANY):
             # Without a namespace, two definitions of one name may well be two claims.
             identity = user.claim.name if workload.charged_namespace else user.claim
             if user.claim.kind is ClaimKind.TEMPLATE:
-                charges.append(Charge(user, _claims_made_from_template(view, user, count_pods(tenant))))
+                charges.append(Charge(user, _claims_made_from_template(view, user, count_pods(item))))
             elif identity not in shared_claims:
                 shared_claims.add(identity)
                 charges.append(Charge(user, copies=1))

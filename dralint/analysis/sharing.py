@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from dralint.analysis.claim_requests import requests_served_by, single_container_requests, uses_whole_claim
-from dralint.analysis.fellow_users import FellowUsers
+from dralint.analysis.claim_users import ClaimUsers
 from dralint.doubt import Doubt
 from dralint.lazy_regex import lazy_regex
 from dralint.model.claims import Claim, ClaimKind
@@ -52,7 +52,7 @@ def failed_sharing(view: BundleView, user: ResolvedRef) -> FailedSharing | None:
         return None
     if not user.workload.pods or not _could_share_a_claim(user):
         return None
-    pods = FellowUsers(view, user).count_pods(_could_share_a_claim)
+    pods = ClaimUsers(view, user).count_pods(_could_share_a_claim)
     return FailedSharing(pods, evidence) if pods > 1 else None
 
 
@@ -84,14 +84,14 @@ def sharing_obstacle(view: BundleView, user: ResolvedRef) -> SharingObstacle | N
     claim = user.claim
     if claim.kind is not ClaimKind.CLAIM:
         return None
-    fellows = FellowUsers(view, user)
-    has_several_pods = fellows.any(_runs_on_each_node) or fellows.count_pods() > 1
+    users = ClaimUsers(view, user)
+    has_several_pods = users.any(_runs_on_each_node) or users.count_pods() > 1
     if has_several_pods and requests_served_by(view, claim, _serves_one_pod):
         return SharingObstacle.EXCLUSIVE_DEVICE
-    if single_container_requests(view, claim) and fellows.count_pods(uses_whole_claim) > 1:
+    if single_container_requests(view, claim) and users.count_pods(uses_whole_claim) > 1:
         return SharingObstacle.SINGLE_CONTAINER
     if _is_tied_to_one_node(view, claim):
-        return _why_on_several_nodes(fellows)
+        return _why_on_several_nodes(users)
     return None
 
 
@@ -107,12 +107,12 @@ def _is_tied_to_one_node(view: BundleView, claim: Claim) -> bool:
     return not view.cluster.inventory.has_network_devices(drivers)
 
 
-def _why_on_several_nodes(fellows: FellowUsers) -> SharingObstacle | None:
-    if fellows.any(_runs_on_each_of_several_nodes):
+def _why_on_several_nodes(users: ClaimUsers) -> SharingObstacle | None:
+    if users.any(_runs_on_each_of_several_nodes):
         return SharingObstacle.DAEMON_SET
-    if fellows.have_anti_affinity:
+    if users.have_anti_affinity:
         return SharingObstacle.ANTI_AFFINITY
-    return SharingObstacle.DIFFERENT_NODES if fellows.name_different_nodes else None
+    return SharingObstacle.DIFFERENT_NODES if users.name_different_nodes else None
 
 
 def _runs_on_each_node(user: ResolvedRef) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dralint.analysis.claim_requests import competing_uses
-from dralint.analysis.fellow_users import FellowUsers
+from dralint.analysis.claim_users import ClaimUsers
 from dralint.analysis.sharing import SharingObstacle, sharing_obstacle
 from dralint.catalog import Severity, load_rule
 from dralint.doubt import Doubt, all_but
@@ -38,15 +38,15 @@ def _check_pods(view: BundleView) -> Iterator[Problem]:
             if obstacle is None:
                 continue
             # It is one mistake, so only the last of the references reports it.
-            fellows = FellowUsers(view, user)
-            if fellows.user_is_last:
+            users = ClaimUsers(view, user)
+            if users.user_is_last:
                 yield Problem(
                     RULE,
                     user.ref.target.span,
                     f"several pods share {user.claim.title}, but {_OBSTACLES[obstacle]}",
                     manifest=workload.manifest,
                     help="give each pod its own: make it a ResourceClaimTemplate, named with resourceClaimTemplateName",
-                    related=tuple(map(_other_user, fellows.others(_MAX_RELATED))),
+                    related=tuple(map(_other_user, users.others(_MAX_RELATED))),
                 )
 
 

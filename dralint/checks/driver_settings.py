@@ -34,7 +34,7 @@ def _check_drivers(view: BundleView) -> Iterator[Problem]:
 
 def _check_legacy_limits(view: BundleView) -> Iterator[Problem]:
     from dralint.analysis.stack.allocators import GPU_RESOURCE, plugin_replaced_by_driver
-    from dralint.analysis.stack.places import related_setting
+    from dralint.analysis.stack.related import related_setting
 
     for workload in view.workloads(despite=Doubt.ANY):
         for _, limit in workload.limits:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dralint.analysis.device_counts import Charge, Tenants, count_devices, tenants_of
+from dralint.analysis.device_counts import Charge, NamespaceWorkloads, count_devices, workloads_in_namespace
 from dralint.analysis.quotas import CLAIM_COUNT, classes_counted, quotas_of
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt
@@ -34,16 +34,16 @@ def check(view: BundleView) -> Iterator[Problem]:
         for quota in quotas_of(view, namespace):
             for key in quota.node.at("spec", "hard").fields:
                 if key == CLAIM_COUNT or classes_counted(view, key):
-                    yield from _check_limit(view, quota, key, tenants_of(view, namespace))
+                    yield from _check_limit(view, quota, key, workloads_in_namespace(view, namespace))
 
 
-def _check_limit(view: BundleView, quota: Manifest, key: str, tenants: Tenants) -> Iterator[Problem]:
+def _check_limit(view: BundleView, quota: Manifest, key: str, workloads: NamespaceWorkloads) -> Iterator[Problem]:
     limit = quota.node.at("spec", "hard", key)
     allowed = quantity.from_value(limit.value)
     if allowed is None:
         return
     classes = classes_counted(view, key)
-    excesses = view.project.cache.get((tenants, classes, allowed), lambda: _excesses(tenants, classes, allowed))
+    excesses = view.project.cache.get((workloads, classes, allowed), lambda: _excesses(workloads, classes, allowed))
     counted = f"devices of class {join_words(sorted(classes))}" if classes else "claims"
     for user, asker, total in excesses:
         if user.bundle is view.bundle:
@@ -58,10 +58,10 @@ def _check_limit(view: BundleView, quota: Manifest, key: str, tenants: Tenants) 
             )
 
 
-def _excesses(tenants: Tenants, classes: frozenset[str], allowed: quantity.Amount) -> list[_Excess]:
+def _excesses(workloads: NamespaceWorkloads, classes: frozenset[str], allowed: quantity.Amount) -> list[_Excess]:
     """What runs in turn is not added to the rest, but each such workload must fit by itself."""
-    groups = [("the namespace", tenants.lasting_charges)]
-    groups += [(f"{charges[0].user.workload.title} alone", charges) for charges in tenants.charges_in_turn]
+    groups = [("the namespace", workloads.lasting_charges)]
+    groups += [(f"{charges[0].user.workload.title} alone", charges) for charges in workloads.charges_in_turn]
     excesses = []
     for asker, charges in groups:
         if user := _first_over_limit(charges, classes, allowed):

@@ -41,6 +41,6 @@ def _run_on_each(views: list[BundleView], check: CheckFunction, results: Results
 def _unchecked(view: BundleView) -> Iterator[Skip]:
     yield from unchecked_values(view)
     if view.cluster.has_inventory_or_hardware:
-        from dralint.analysis.undecided import undecided_placements  # This loads the scheduler.
+        from dralint.analysis.hardware.undecided import undecided_placements  # This loads the scheduler.
 
         yield from undecided_placements(view)

@@ -8,8 +8,8 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from dralint.analysis.device_counts import count_devices
+from dralint.analysis.hardware.undecided import undescribed_names
 from dralint.analysis.unchecked import has_dra_fields
-from dralint.analysis.undecided import undescribed_names
 from dralint.doubt import Doubt
 from dralint.engine.clusters import needs_inventory
 from dralint.engine.run import LintJob

@@ -249,7 +249,9 @@ class _PodSetView:
 
     def _class_selectors(self, class_name: str | None) -> list[str]:
         device_class = self._view.device_class(class_name)
-        return [selector.node.written for selector in device_class.selectors] if device_class else []
+        if device_class is None:
+            return []
+        return [selector.node.written for selector in device_class.selectors]
 
     def _driver_name(self, option: RequestOption) -> str:
         device_class = self._view.device_class(option.class_name)
@@ -264,7 +266,9 @@ class _PodSetView:
         if not claim.has_known_configs or not all(device_class.has_known_configs for device_class in classes):
             return None
         configs = [config for device_class in classes for config in device_class.configs]
-        configs += [config for config in claim.configs if any(self._applies(config, option) for option in options)]
+        for config in claim.configs:
+            if any(self._applies(config, option) for option in options):
+                configs.append(config)
         return [config.parameters.plain_without_nulls() for config in configs if config.parameters.present]
 
     def _applies(self, config: OpaqueConfig, option: RequestOption) -> bool:

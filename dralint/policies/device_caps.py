@@ -8,7 +8,7 @@ from dralint.analysis.counting.demands import (
     asks_for_devices,
     at_one_time,
     demands_of,
-    grouped_by_whole,
+    grouped_by_owner,
     total_devices,
     unknown_amounts,
     unknown_pods,
@@ -68,7 +68,7 @@ class DeviceCaps:
 
     def check(self, view: BundleView) -> Iterator[Problem | Skip]:
         namespaces = view.project.cache.get(self, lambda: self._judge_namespaces(view.project))
-        for pod_sets in grouped_by_whole(filter(self._covers, all_workloads(view))):
+        for pod_sets in grouped_by_owner(filter(self._covers, all_workloads(view))):
             yield from self._problems(view, pod_sets, namespaces)
             for workload in pod_sets:
                 yield from unknown_amounts(view, workload, self._is_counted)
@@ -85,9 +85,11 @@ class DeviceCaps:
 
     def _problems(self, view: BundleView, pod_sets: list[Workload], namespaces: _Namespaces) -> Iterator[Problem]:
         """Only the narrowest cap that an object passes is reported. Its sizes are those of the wider ones too."""
-        tenants = [WorkloadInView(view, workload) for workload in pod_sets]
-        of_pods = list(filter(None, (self._excess(_Per.POD, [tenant]) for tenant in tenants)))
-        wider = list(filter(None, [self._excess(_Per.WORKLOAD, tenants), *map(namespaces.excesses.get, pod_sets)]))
+        workloads = [WorkloadInView(view, workload) for workload in pod_sets]
+        of_pods = [excess for item in workloads if (excess := self._excess(_Per.POD, [item]))]
+        wider = [namespaces.excesses[workload] for workload in pod_sets if workload in namespaces.excesses]
+        if of_workload := self._excess(_Per.WORKLOAD, workloads):
+            wider.insert(0, of_workload)
         for excess in of_pods or wider[:1]:
             sizes = tuple(dict.fromkeys(_size(item) for item in (excess, *wider)))
             yield self._problem(view, excess, sizes)
@@ -96,9 +98,9 @@ class DeviceCaps:
         found = _Namespaces(excesses={}, doubts={})
         if _Per.NAMESPACE not in self._caps:
             return found
-        for place, tenants in project.cache.get("tenants by place", lambda: _tenants_by_place(project)):
-            covered = [tenant for tenant in tenants if self._covers(tenant.workload)]
-            counted, alternatives = select_largest(covered, lambda tenant: total_devices([tenant], self._is_counted))
+        for place, workloads in project.cache.get("workloads by place", lambda: _workloads_by_place(project)):
+            covered = [item for item in workloads if self._covers(item.workload)]
+            counted, alternatives = select_largest(covered, lambda item: total_devices([item], self._is_counted))
             if excess := self._excess(_Per.NAMESPACE, counted):
                 found.excesses[excess.culprit.workload] = excess._replace(place=place)
             elif alternatives and (excess := self._excess(_Per.NAMESPACE, counted + alternatives)):
@@ -107,10 +109,10 @@ class DeviceCaps:
                 found.doubts[workload] = skip_at(SkipKind.OVERLAYS_MAY_ADD_UP, workload.manifest.name_node, **details)
         return found
 
-    def _excess(self, per: _Per, tenants: Sequence[WorkloadInView]) -> _Excess | None:
+    def _excess(self, per: _Per, workloads: Sequence[WorkloadInView]) -> _Excess | None:
         if per not in self._caps:
             return None
-        demands = at_one_time(demands_of(tenants), self._is_counted)
+        demands = at_one_time(demands_of(workloads), self._is_counted)
         if per is _Per.POD:
             demands = [demand._replace(copies=1) for demand in demands]
         total = sum(demand.devices(self._is_counted) for demand in demands)
@@ -148,15 +150,15 @@ class DeviceCaps:
         return self._policy.problem(span, workload.manifest, detail=detail, help=help, related=related, sizes=sizes)
 
 
-def _tenants_by_place(project: ProjectModel) -> list[tuple[ClusterNamespace, list[WorkloadInView]]]:
+def _workloads_by_place(project: ProjectModel) -> list[tuple[ClusterNamespace, list[WorkloadInView]]]:
     """Workloads without a namespace are known to share one only if they are applied together."""
-    tenants = [WorkloadInView(view, workload) for view in project.views for workload in all_workloads(view)]
-    tenants = [tenant for tenant in tenants if asks_for_devices(*tenant)]
-    places = NamespaceFinder(tenants)
+    workloads = [WorkloadInView(view, workload) for view in project.views for workload in all_workloads(view)]
+    workloads = [item for item in workloads if asks_for_devices(*item)]
+    places = NamespaceFinder(workloads)
     groups: dict[tuple[ClusterNamespace, BundleView | None], list[WorkloadInView]] = {}
-    for tenant in tenants:
-        place = places.of(tenant)
-        groups.setdefault((place, None if place.namespace else tenant.view), []).append(tenant)
+    for item in workloads:
+        place = places.of(item)
+        groups.setdefault((place, None if place.namespace else item.view), []).append(item)
     return [(place, members) for (place, _), members in groups.items()]
 
 
@@ -170,7 +172,10 @@ def _asker(excess: _Excess) -> str:
     workload = excess.culprit.workload
     if excess.per is _Per.NAMESPACE:
         return "the namespace"
-    title = workload.title if excess.per is _Per.POD or workload.release else workload.manifest.title
     if not workload.manifest.kind:
         title = "the release with these values"
+    elif excess.per is _Per.POD or workload.release:
+        title = workload.title
+    else:
+        title = workload.manifest.title
     return f"each pod of {title}" if excess.per is _Per.POD else title

@@ -7,7 +7,7 @@ from dralint.analysis.counting.demands import (
     asks_for_devices,
     device_limits,
     every_class,
-    grouped_by_whole,
+    grouped_by_owner,
     unknown_amounts,
     unknown_pods,
 )
@@ -99,8 +99,7 @@ class PolicyExpression:
             return
         askers = [workload for workload in all_workloads(view) if asks_for_devices(view, workload)]
         covered = [workload for workload in askers if self._policy.applies_to(workload_target(workload))]
-        groups = grouped_by_whole(covered) if self._each is _Each.OBJECT else [[workload] for workload in covered]
-        for pod_sets in groups:
+        for pod_sets in self._groups(covered):
             for case in self._cases(view, pod_sets):
                 yield from self._run(self._tree, case)
         for workload in filter(self._depends_on_pods_of, covered):
@@ -146,12 +145,20 @@ class PolicyExpression:
             detail = "" if self._policy.message else f"{case.title} breaks the policy"
             yield self._policy.problem(case.span, manifest, detail=detail, sizes=self._sizes(case))
 
+    def _groups(self, workloads: list[Workload]) -> list[list[Workload]]:
+        """The pod sets that the expression sees at one time."""
+        if self._each is _Each.OBJECT:
+            return grouped_by_owner(workloads)
+        return [[workload] for workload in workloads]
+
     def _sizes(self, case: _Case) -> tuple[Size, ...]:
         """More replicas make a finding worse only if the expression counts."""
         if self._fields_read.isdisjoint(_FIELDS_WITH_COUNTS):
             return ()
-        choices = case.variables["workload"]["choices"]
-        return (Size("workload", sum(max(option["maxDevices"] for option in options) for options in choices)),)
+        devices = 0
+        for options in case.variables["workload"]["choices"]:
+            devices += max(option["maxDevices"] for option in options)
+        return (Size("workload", devices),)
 
     def _policy_error(
         self,

@@ -40,7 +40,9 @@ class ActivePolicy:
 
     def check(self, view: BundleView) -> Iterator[Problem | Skip]:
         for result in self._check(view):
-            yield result._replace(is_binding=not self.rule.suppressible) if isinstance(result, Skip) else result
+            if isinstance(result, Skip):
+                result = result._replace(is_binding=not self.rule.suppressible)
+            yield result
 
     def _check(self, view: BundleView) -> Iterator[Problem | Skip]:
         yield from check_builtin(self._policy, view)

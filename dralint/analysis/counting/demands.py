@@ -51,7 +51,7 @@ class Demand(NamedTuple):
 
 def demands_of(workloads: Sequence[WorkloadInView]) -> list[Demand]:
     """The claims first, and then the limits. A shared claim counts once, for the first workload that names it."""
-    charges = charges_of(workloads, lambda tenant: most_pods(*tenant).most)
+    charges = charges_of(workloads, lambda item: most_pods(*item).most)
     demands = [Demand(user.workload, user.ref.target.span, user.claim, copies) for user, copies in charges]
     for view, workload in workloads:
         for asked in device_limits(view, workload):
@@ -67,23 +67,23 @@ def at_one_time(demands: list[Demand], is_counted: IsCounted) -> list[Demand]:
             devices_by_step[demand.workload] = devices_by_step.get(demand.workload, 0) + demand.devices(is_counted)
     largest: dict[Hashable, Workload] = {}
     for step in sorted(devices_by_step, key=lambda step: -devices_by_step[step]):
-        largest.setdefault(whole_of(step), step)
-    return [demand for demand in demands if largest.get(whole_of(demand.workload), demand.workload) is demand.workload]
+        largest.setdefault(owner_of(step), step)
+    return [demand for demand in demands if largest.get(owner_of(demand.workload), demand.workload) is demand.workload]
 
 
 def total_devices(workloads: Sequence[WorkloadInView], is_counted: IsCounted) -> int:
     return sum(demand.devices(is_counted) for demand in at_one_time(demands_of(workloads), is_counted))
 
 
-def whole_of(workload: Workload) -> Hashable:
+def owner_of(workload: Workload) -> Hashable:
     """Equal for the pod sets of one object. In a chart's values, each pod set becomes an object of its own."""
     return workload if workload.release else workload.manifest
 
 
-def grouped_by_whole(workloads: Iterable[Workload]) -> list[list[Workload]]:
+def grouped_by_owner(workloads: Iterable[Workload]) -> list[list[Workload]]:
     groups: dict[Hashable, list[Workload]] = {}
     for workload in workloads:
-        groups.setdefault(whole_of(workload), []).append(workload)
+        groups.setdefault(owner_of(workload), []).append(workload)
     return list(groups.values())
 
 

@@ -22,30 +22,30 @@ class ClusterNamespace(NamedTuple):
 class NamespaceFinder:
     """Tells clusters apart by their names in the configuration, or else by their destinations if there are several."""
 
-    def __init__(self, tenants: Iterable[WorkloadInView]) -> None:
-        """`tenants` are all workloads that ask for a device."""
-        destinations = {_destination_of(tenant) for tenant in tenants if not tenant.view.cluster.name}
+    def __init__(self, workloads: Iterable[WorkloadInView]) -> None:
+        """`workloads` are all workloads that ask for a device."""
+        destinations = {_destination_of(item) for item in workloads if not item.view.cluster.name}
         # Flux and Argo CD may well manage the same cluster, but two of Argo CD's names are taken to differ.
         by_tool = Counter(item.kind is DestinationKind.FLUX_FOLDER for item in destinations if item)
         self._has_several_destinations = any(number > 1 for number in by_tool.values())
 
-    def of(self, tenant: WorkloadInView) -> ClusterNamespace:
-        destination = _destination_of(tenant) if self._has_several_destinations else None
-        cluster = tenant.view.cluster.name or (_label(destination) if destination else None)
-        return ClusterNamespace(cluster, tenant.workload.charged_namespace)
+    def of(self, item: WorkloadInView) -> ClusterNamespace:
+        destination = _destination_of(item) if self._has_several_destinations else None
+        cluster = item.view.cluster.name or (_label(destination) if destination else None)
+        return ClusterNamespace(cluster, item.workload.charged_namespace)
 
-    def group(self, tenants: Iterable[WorkloadInView]) -> dict[ClusterNamespace, list[WorkloadInView]]:
+    def group(self, workloads: Iterable[WorkloadInView]) -> dict[ClusterNamespace, list[WorkloadInView]]:
         groups: dict[ClusterNamespace, list[WorkloadInView]] = {}
-        for tenant in tenants:
-            groups.setdefault(self.of(tenant), []).append(tenant)
+        for item in workloads:
+            groups.setdefault(self.of(item), []).append(item)
         return groups
 
 
-def _destination_of(tenant: WorkloadInView) -> Destination | None:
-    release = tenant.workload.release
+def _destination_of(item: WorkloadInView) -> Destination | None:
+    release = item.workload.release
     if release and release.destination:
         return release.destination
-    bundle = tenant.view.bundle
+    bundle = item.view.bundle
     while bundle.destination is None and bundle.declared_in:
         bundle = bundle.declared_in
     return bundle.destination
@@ -65,38 +65,38 @@ class Selection(NamedTuple):
     """Those that are left out, though no other has their name. The cluster could have them too."""
 
 
-def select_largest(tenants: Sequence[WorkloadInView], devices_of: Callable[[WorkloadInView], int]) -> Selection:
+def select_largest(workloads: Sequence[WorkloadInView], devices_of: Callable[[WorkloadInView], int]) -> Selection:
     """Of the builds of one workload, and of the definitions of one name, the one with the most devices is counted."""
     devices_by_view: Counter[BundleView] = Counter()
-    for tenant in tenants:
-        devices_by_view[tenant.view] += devices_of(tenant)
-    largest_first = sorted(_without_unlisted_files(tenants), key=lambda tenant: -devices_by_view[tenant.view])
+    for item in workloads:
+        devices_by_view[item.view] += devices_of(item)
+    largest_first = sorted(_without_unlisted_files(workloads), key=lambda item: -devices_by_view[item.view])
     views = _first_builds(largest_first)
-    of_those_views = [tenant for tenant in largest_first if tenant.view in views]
-    of_other_views = [tenant for tenant in largest_first if tenant.view not in views]
+    of_those_views = [item for item in largest_first if item.view in views]
+    of_other_views = [item for item in largest_first if item.view not in views]
     distinct = _first_definitions(of_those_views + of_other_views)
     return Selection(
-        counted=[tenant for tenant in tenants if tenant in distinct and tenant.view in views],
-        alternatives=[tenant for tenant in tenants if tenant in distinct and tenant.view not in views],
+        counted=[item for item in workloads if item in distinct and item.view in views],
+        alternatives=[item for item in workloads if item in distinct and item.view not in views],
     )
 
 
-def _without_unlisted_files(tenants: Sequence[WorkloadInView]) -> list[WorkloadInView]:
+def _without_unlisted_files(workloads: Sequence[WorkloadInView]) -> list[WorkloadInView]:
     """A file that a kustomization leaves out is not applied together with the builds."""
-    built_folders = {folder for view, _ in tenants for folder in view.bundle.folders}
+    built_folders = {folder for view, _ in workloads for folder in view.bundle.folders}
     if not built_folders:
-        return list(tenants)
+        return list(workloads)
 
     def is_unlisted(view: BundleView) -> bool:
         enclosing = view.bundle.enclosing_kustomization
         return enclosing == view.bundle.folder or enclosing in built_folders
 
-    return [tenant for tenant in tenants if not is_unlisted(tenant.view)]
+    return [item for item in workloads if not is_unlisted(item.view)]
 
 
-def _first_builds(tenants: Sequence[WorkloadInView]) -> set[BundleView]:
+def _first_builds(workloads: Sequence[WorkloadInView]) -> set[BundleView]:
     texts_by_view: dict[BundleView, set[SpanId]] = {}
-    for view, workload in tenants:
+    for view, workload in workloads:
         texts = texts_by_view.setdefault(view, set())
         if _may_be_alternative(view):
             texts.add(as_written(workload.manifest.node.span).identity)
@@ -117,15 +117,15 @@ def _may_be_alternative(view: BundleView) -> bool:
     return bool(bundle.folders) and not bundle.owner and not bundle.destination
 
 
-def _first_definitions(tenants: Sequence[WorkloadInView]) -> set[WorkloadInView]:
+def _first_definitions(workloads: Sequence[WorkloadInView]) -> set[WorkloadInView]:
     kept = set()
     first_by_name: dict[Hashable, Hashable] = {}
-    for tenant in tenants:
-        view, workload = tenant
+    for item in workloads:
+        view, workload = item
         # The objects of one bundle that have only a `generateName` are all created.
         definition = workload.manifest if workload.manifest.name else view
         if first_by_name.setdefault(_full_name(workload), definition) is definition:
-            kept.add(tenant)
+            kept.add(item)
     return kept
 
 

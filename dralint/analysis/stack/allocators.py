@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dralint.analysis.stack.places import related_setting, where_installed
+from dralint.analysis.stack.related import related_setting, where_installed
 from dralint.bundles.helm.installed import GPU_OVERRIDE
 from dralint.catalog import load_rule
 from dralint.model.stack.installs import DevicePlugin, DraDriver, Install

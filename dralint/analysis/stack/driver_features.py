@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from dralint.analysis.stack.places import related_setting, where_installed
+from dralint.analysis.stack.related import related_setting, where_installed
 from dralint.catalog import Effect, Severity, load_rule
 from dralint.model.claims import Claim, OpaqueConfig
 from dralint.model.stack.installs import DraDriver

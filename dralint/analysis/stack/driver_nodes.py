@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dralint.analysis.stack.places import related_setting
+from dralint.analysis.stack.related import related_setting
 from dralint.catalog import Severity, load_rule
 from dralint.edits import set_value
 from dralint.kube.json_data import as_dict, as_str, dicts_in

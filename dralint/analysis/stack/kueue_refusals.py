@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dralint.analysis.device_counts import count_devices
 from dralint.analysis.stack.gangs import GangMember, gangs_in
-from dralint.analysis.stack.places import related_setting
+from dralint.analysis.stack.related import related_setting
 from dralint.catalog import Severity, load_rule
 from dralint.doubt import Doubt, all_but
 from dralint.model.claims import ClaimKind, RequestOption

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dralint.analysis.device_plugins import nodes_offering_both_ways
+from dralint.analysis.hardware.device_plugins import nodes_offering_both_ways
 from dralint.analysis.legacy_limits import claim_for_same_driver, profiles_taking_devices
 from dralint.analysis.same_nodes import claim_on_same_nodes
 from dralint.catalog import load_rule

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dralint.analysis.hardware import missing_hardware_severity
-from dralint.analysis.pending_workloads import PendingWorkload, pending_workloads
+from dralint.analysis.hardware.pending_workloads import PendingWorkload, pending_workloads
 from dralint.catalog import load_rule
 from dralint.model.view import BundleView
 from dralint.problems import Problem

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from dralint.analysis.device_plugins import is_unserved
 from dralint.analysis.hardware import missing_hardware_severity
-from dralint.analysis.pending_together import pending_beside_their_siblings
-from dralint.analysis.pending_workloads import PendingWorkload, pending_workloads
+from dralint.analysis.hardware.device_plugins import is_unserved
+from dralint.analysis.hardware.pending_together import pending_beside_their_siblings
+from dralint.analysis.hardware.pending_workloads import PendingWorkload, pending_workloads
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt
 from dralint.model.claims import Claim, ClaimKind

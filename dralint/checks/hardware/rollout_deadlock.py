@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dralint.analysis.hardware import missing_hardware_severity
-from dralint.analysis.pending_workloads import is_explained_by_another_rule
+from dralint.analysis.hardware.pending_workloads import is_explained_by_another_rule
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt
 from dralint.lazy_regex import lazy_regex

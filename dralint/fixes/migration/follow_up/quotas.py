@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dralint.analysis.device_counts import tenants_of
+from dralint.analysis.device_counts import workloads_in_namespace
 from dralint.analysis.quotas import CLAIM_COUNT, DEVICES_SUFFIX, REQUESTS_PREFIX, has_scope
 from dralint.edits import AddBelow, Data, Edit
 from dralint.engine.project import Project
@@ -263,5 +263,5 @@ def _same_operation(operation: YamlNode, key: str) -> Data:
 
 
 def _has_claims_of(class_name: str, namespace: str | None, view: BundleView) -> bool:
-    charges = tenants_of(view, namespace).charges
+    charges = workloads_in_namespace(view, namespace).charges
     return any(option.class_name == class_name for charge in charges for option in charge.user.claim.options)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dralint.analysis.hardware import resolve_option
-from dralint.analysis.pending_workloads import pending_workloads
+from dralint.analysis.hardware.pending_workloads import pending_workloads
 from dralint.cel.errors import Undecided
 from dralint.doubt import Doubt
 from dralint.model.view import BundleView

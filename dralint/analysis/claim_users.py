@@ -14,11 +14,11 @@ from dralint.model.workloads import WorkloadId
 from dralint.subsets import EMPTY, Groups, Numbered, Subset, only, positions_in, subset_at
 
 Condition = Callable[[ResolvedRef], bool]
-"""It must be a function of a module, since the users that meet it are remembered."""
+"""It is the key under which its answers are cached, so it must not be a lambda."""
 
 
-class _Users(Numbered[ResolvedRef]):
-    """All references to one claim from one namespace, in the order of their text. Its fellows share what it knows."""
+class _UserIndex(Numbered[ResolvedRef]):
+    """All references to one claim from one namespace, in the order of their text. Each answer is worked out once."""
 
     def __init__(self, users: list[ResolvedRef]) -> None:
         super().__init__(sorted(users, key=lambda user: user.ref.target.span.identity))
@@ -119,53 +119,53 @@ def _known_host(user: ResolvedRef) -> str:
     return requirements.host if requirements else ""
 
 
-class FellowUsers:
+class ClaimUsers:
     """The references to the user's claim from its cluster and namespace: one for each workload, with the user's own."""
 
     def __init__(self, view: BundleView, user: ResolvedRef) -> None:
         self._user = user
-        self._users = _users_in_namespace(view, user)
-        self._fellows = self._users.together_with(user)
+        self._index = _users_in_namespace(view, user)
+        self._together = self._index.together_with(user)
 
     def any(self, condition: Condition) -> bool:
-        return bool(self._fellows & self._users.meeting(condition))
+        return bool(self._together & self._index.meeting(condition))
 
     def count_pods(self, condition: Condition | None = None) -> int:
         """A workload with an unknown number of pods counts for nothing."""
-        counted = self._fellows & self._users.meeting(condition) if condition else self._fellows
-        return sum(pods * (counted & users).bit_count() for pods, users in self._users.by_pods.items())
+        counted = self._together & self._index.meeting(condition) if condition else self._together
+        return sum(pods * (counted & users).bit_count() for pods, users in self._index.by_pods.items())
 
     @property
     def name_different_nodes(self) -> bool:
-        with_host = self._fellows & ~self._users.by_host[""]
-        first = self._users.first(with_host)
-        return first is not None and bool(with_host & ~self._users.by_host[_known_host(first)])
+        with_host = self._together & ~self._index.by_host[""]
+        first = self._index.first(with_host)
+        return first is not None and bool(with_host & ~self._index.by_host[_known_host(first)])
 
     @property
     def have_anti_affinity(self) -> bool:
         """Whether any two of the pods keep away from each other, be they of one workload or of two."""
-        avoiding = positions_in(self._fellows & self._users.avoiding_any)
-        return any(self._users.avoided_by[position] & self._fellows for position in avoiding)
+        avoiding = positions_in(self._together & self._index.avoiding_any)
+        return any(self._index.avoided_by[position] & self._together for position in avoiding)
 
     @property
     def user_is_last(self) -> bool:
         """Whether no other reference is written after the user's."""
-        last = self._users.items[self._fellows.bit_length() - 1]
+        last = self._index.items[self._together.bit_length() - 1]
         return last.ref.target.span.identity == self._user.ref.target.span.identity
 
     def others(self, most: int) -> Iterator[ResolvedRef]:
         """The first of them but the user, in the order of their text."""
-        fellows = self._users.members(self._fellows)
-        return islice((other for other in fellows if other.workload is not self._user.workload), most)
+        users = self._index.members(self._together)
+        return islice((other for other in users if other.workload is not self._user.workload), most)
 
 
-def _users_in_namespace(view: BundleView, user: ResolvedRef) -> _Users:
+def _users_in_namespace(view: BundleView, user: ResolvedRef) -> _UserIndex:
     users = view.project.users_of(user.claim)
 
-    def by_namespace() -> dict[str | None, _Users]:
+    def by_namespace() -> dict[str | None, _UserIndex]:
         groups: dict[str | None, list[ResolvedRef]] = {}
         for other in users:
             groups.setdefault(other.workload.namespace, []).append(other)
-        return {namespace: _Users(group) for namespace, group in groups.items()}
+        return {namespace: _UserIndex(group) for namespace, group in groups.items()}
 
     return view.project.cache.get(("users by namespace", id(users)), by_namespace)[user.workload.namespace]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from dralint.analysis.pending_workloads import PendingWorkload, is_explained_by_another_rule
+from dralint.analysis.hardware.pending_workloads import PendingWorkload, is_explained_by_another_rule
 from dralint.doubt import Doubt
 from dralint.model.view import BundleView
 from dralint.model.workloads import Workload

@@ -1,4 +1,4 @@
-"""What the checks on hardware have in common."""
+"""What the checks in checks/hardware/ have in common. Importing any of it loads the scheduler."""
 
 from dralint.catalog import Severity
 from dralint.model.claims import RequestOption
