@@ -72,7 +72,10 @@ class Generators:
         rows = []
         for elements in lists:
             for element in elements.items:
-                rows += [Row(self._filler.as_parameters(element))] if element.is_map else self._unknown_element(element)
+                if element.is_map:
+                    rows.append(Row(self._filler.as_parameters(element)))
+                else:
+                    rows += self._unknown_element(element)
             if elements.present and not elements.is_list:
                 rows += self._unknown_element(elements)
         return rows
@@ -92,7 +95,9 @@ class Generators:
 
     def _flatten_cluster(self, parameters: YamlNode) -> YamlNode:
         flat = self._filler.flatten(parameters)
-        return flat.with_value(flat.fields | ANY_OTHER_KEY) if parameters.get("name").is_unknown else flat
+        if parameters.get("name").is_unknown:
+            return flat.with_value(flat.fields | ANY_OTHER_KEY)
+        return flat
 
     def _with_values(self, row: Row, settings: YamlNode, outer: YamlNode) -> Row:
         values = settings.get("values")
@@ -115,11 +120,10 @@ class Generators:
         return matches_labels(selector.plain(), labels.written_fields)
 
     def _matrix(self, settings: YamlNode, outer: YamlNode) -> list[Row]:
-        match settings.get("generators").items:
-            case [first, second]:
-                pass
-            case _:
-                return self._unknown(settings, "a matrix needs exactly two generators")
+        generators = settings.get("generators").items
+        if len(generators) != 2:
+            return self._unknown(settings, "a matrix needs exactly two generators")
+        first, second = generators
         rows = []
         for first_row in self.rows_of(first, outer):
             for second_row in self.rows_of(second, self._merged(first_row.parameters, outer)):

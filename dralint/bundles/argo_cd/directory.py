@@ -12,7 +12,7 @@ from dralint.source.nodes import YamlNode
 
 _SUFFIXES = (".yaml", ".yml", ".json")
 _SKIP_MARKER = b"+argocd:skip-file-rendering"
-_INNERMOST_BRACES = lazy_regex(r"\{([^{}]*)\}")
+_INNERMOST_BRACES = lazy_regex(r"\{(?P<choices>[^{}]*)\}")
 _MOST_ALTERNATIVES = 1_000
 
 
@@ -67,7 +67,9 @@ def _globs_of(pattern: YamlNode) -> list[str] | None:
             return globs
         glob = pending.pop()
         if braces := _INNERMOST_BRACES.search(glob):
-            pending += [glob[: braces.start()] + choice + glob[braces.end() :] for choice in braces[1].split(",")]
+            before = glob[: braces.start()]
+            after = glob[braces.end() :]
+            pending += [before + choice + after for choice in braces["choices"].split(",")]
         else:
             globs.append(glob)
     return None

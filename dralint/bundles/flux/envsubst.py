@@ -132,12 +132,7 @@ class _Expander:
 
     def _evaluate(self, name: str, operator: str, arguments: list[str]) -> str:
         placeholder = "${" + name + "}"
-        value = self._variables.values.get(name)
-        if value is None and operator in _DEFAULTS and self._variables.is_complete:
-            value = ""
-        elif value is None and self._variables.is_unset(name):
-            self.unset.append(name)
-            value = ""
+        value = self._value_of(name, has_default=operator in _DEFAULTS)
         if value is None or value == UNKNOWN:
             return placeholder
         if not operator or operator in _DEFAULTS:
@@ -146,6 +141,17 @@ class _Expander:
             return placeholder
         result = _transform(value, operator, arguments)
         return placeholder if result is None else result
+
+    def _value_of(self, name: str, *, has_default: bool) -> str | None:
+        """A variable that is known not to be set is empty. None if it may be set out of view."""
+        if name in self._variables.values:
+            return self._variables.values[name]
+        if has_default and self._variables.is_complete:
+            return ""
+        if self._variables.is_unset(name):
+            self.unset.append(name)
+            return ""
+        return None
 
     def _is_at(self, text: str) -> bool:
         return self._text.startswith(text, self._position)
@@ -204,8 +210,10 @@ def _substring(value: str, arguments: list[str]) -> str | None:
 def _trim(value: str, operator: str, pattern: str) -> str | None:
     if "[" in pattern or "\\" in pattern or len(value) > _LONGEST_TRIMMED:
         return None
-    lengths = range(1, len(value) + 1)
-    for length in reversed(lengths) if operator in ("##", "%%") else lengths:
+    lengths = list(range(1, len(value) + 1))
+    if operator in ("##", "%%"):  # These remove the longest match.
+        lengths.reverse()
+    for length in lengths:
         if operator.startswith("#") and fnmatchcase(value[:length], pattern):
             return value[length:]
         if operator.startswith("%") and fnmatchcase(value[-length:], pattern):

@@ -95,12 +95,19 @@ def find_mistakes(files: Files, owner: Manifest, folder: FluxFolder) -> Iterator
 def _first_non_object(files: Files, path: str) -> YamlNode | None:
     """A file that seems to have a kind and metadata is trusted, which saves parsing nearly all of them."""
     content = files.read(path) or b""
-    is_trusted = b"kind:" in content and b"metadata:" in content and b"generateName" not in content
-    document = None if is_trusted else files.document(path)
-    for root in document.roots if document else ():
+    if b"kind:" in content and b"metadata:" in content and b"generateName" not in content:
+        return None
+    document = files.document(path)
+    if document is None:
+        return None
+    for root in document.roots:
         if root.value and not root.is_map and not is_list_of_manifests(root):
             return root
         for node in objects_in([root]):
-            if node.fields and not (node.get("kind").present and node.at("metadata", "name").present):
+            if node.fields and not _has_kind_and_name(node):
                 return node
     return None
+
+
+def _has_kind_and_name(node: YamlNode) -> bool:
+    return node.get("kind").present and node.at("metadata", "name").present

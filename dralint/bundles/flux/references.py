@@ -133,11 +133,14 @@ class ReferenceFinder:
 
     def _rank(self, definition: Definition) -> _Rank:
         folder = self._repository.layout.enclosing_folder(definition.path)
+        level = -1
+        if folder and folder in self._including_folders:
+            level = self._including_folders.index(folder)
         return _Rank(
             is_in_bundle=self.is_in_bundle(definition),
             overrides_another=definition.node.get("behavior").value in ("merge", "replace"),
             is_built=definition.is_built,
-            level=self._including_folders.index(folder) if folder and folder in self._including_folders else -1,
+            level=level,
             nearness_to_bundle=_shared_folders(definition.path, self._bundle.path),
             nearness_to_owner=_shared_folders(definition.path, self._owner.node.source.path),
         )

@@ -63,7 +63,9 @@ def _find_chart_spec(repository: Repository, owner: Manifest, bundle: Bundle) ->
         return _find_referenced_spec(repository, owner, bundle)
     if kind == "OCIRepository" and _may_install_stack(owner):
         source = _find_referenced_spec(repository, owner, bundle)
-        version = source.at("ref", "semver") if source.at("ref", "semver").present else source.at("ref", "tag")
+        version = source.at("ref", "semver")
+        if not version.present:
+            version = source.at("ref", "tag")
         return source.with_value({"chart": source.get("url"), "version": version})
     return owner.node.at("spec", "chart", "spec")
 

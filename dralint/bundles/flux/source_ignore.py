@@ -99,5 +99,8 @@ def _unite(texts: set[str]) -> str:
     """Rules that leave out only what all of the texts do, or a little less."""
     first, *others = sorted(texts)
     exceptions = [line for text in others for line in text.splitlines() if line.startswith("!")]
-    shared = [line for line in first.splitlines() if line.startswith("!") or all(line in text for text in others)]
+    shared = []
+    for line in first.splitlines():
+        if line.startswith("!") or all(line in text for text in others):
+            shared.append(line)
     return "\n".join(shared + exceptions)

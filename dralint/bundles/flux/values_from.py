@@ -90,8 +90,9 @@ class ValuesFromReader:
                 self._builder.add_inline(_masked(root, place), name=_title_of(reference))
 
     def _add_single_value(self, reference: YamlNode, definition: Definition | None) -> None:
-        is_readable = definition is not None and reference.get("kind").value == "ConfigMap"
-        text = self._text(definition, _key_of(reference)) if definition and is_readable else ABSENT
+        text = ABSENT
+        if definition and reference.get("kind").value == "ConfigMap":
+            text = self._text(definition, _key_of(reference))
         if definition is None or not text.present:
             self._add_unknown_value(reference)
             return
@@ -99,13 +100,7 @@ class ValuesFromReader:
         if not definition.is_built:
             text = self._fill_variables(definition, text)
 
-        written = text.written
-        if reference.get("literal").value is True:
-            value = YamlNode(text.value, text.source, text.start, text.end)
-        elif len(written) > 1 and written[0] == written[-1] and written[0] in "'\"":
-            value = parse_value(text.with_value(written[1:-1]), is_string=True)
-        else:
-            value = parse_value(text)
+        value = _single_value(text, is_literal=reference.get("literal").value is True)
         self._builder.add_parameter(reference.get("targetPath"), value, name=_title_of(reference))
 
     def _add_unknown_value(self, reference: YamlNode) -> None:
@@ -146,6 +141,17 @@ class ValuesFromReader:
         return substitute_in_values(values, variables)
 
 
+def _single_value(text: YamlNode, *, is_literal: bool) -> YamlNode:
+    """Flux reads the text as helm reads `--set`, or as `--set-string` if it is in quotes."""
+    if is_literal:
+        return YamlNode(text.value, text.source, text.start, text.end)
+    written = text.written
+    is_quoted = len(written) > 1 and written[0] == written[-1] and written[0] in "'\""
+    if is_quoted:
+        return parse_value(text.with_value(written[1:-1]), is_string=True)
+    return parse_value(text)
+
+
 def _key_of(reference: YamlNode) -> str:
     return reference.get("valuesKey").written or VALUES_FILE
 
@@ -167,7 +173,8 @@ def _has_key(definition: Definition, key: str) -> bool:
 def _inline_text(definition: Definition, key: str) -> YamlNode:
     node = definition.node
     if not definition.is_generator:
-        return node.at("stringData", key) if node.at("stringData", key).present else node.at("data", key)
+        text = node.at("stringData", key)
+        return text if text.present else node.at("data", key)
     for literal in node.get("literals").items:
         name, _, value = literal.written.partition("=")
         if name == key:

@@ -59,9 +59,7 @@ def read_variables(layout: Layout, owner: Manifest, bootstrap_path: str) -> Vari
 
     inline = post_build.get("substitute")
     values.update(_scalar_fields(inline))
-    for name, child in inline.fields.items():
-        if _is_invalid(name):
-            invalid_names.append(YamlNode(name, child.key_span.source, child.key_span.start, child.key_span.end))
+    invalid_names += _invalid_keys(inline)
     if not values and not _substitutes_anyway(post_build):
         return None
     is_complete &= not any(map(has_placeholder, values))
@@ -77,6 +75,14 @@ def _substitutes_anyway(post_build: YamlNode) -> bool:
 
 def _is_invalid(name: str) -> bool:
     return not _VALID_NAME.fullmatch(name) and not has_placeholder(name)
+
+
+def _invalid_keys(mapping: YamlNode) -> Iterator[YamlNode]:
+    """Each key that is no valid name of a variable, as a node at the key's place."""
+    for name, child in mapping.fields.items():
+        if _is_invalid(name):
+            span = child.key_span
+            yield YamlNode(name, span.source, span.start, span.end)
 
 
 def _left_open(owner: Manifest) -> frozenset[str]:

@@ -55,9 +55,10 @@ def generated_manifest(node: YamlNode, owner: Manifest, row: Row) -> Manifest:
 
 def only_parameters(documents: Iterable[Document]) -> list[Document]:
     """A generator may also match manifests or values files, and those are still checked as what they are."""
-    return [
-        document
-        for document in documents
-        if "values" not in os.path.basename(document.source.path).lower()
-        and not any(root.get("kind").present or root.get("apiVersion").present for root in document.roots)
-    ]
+    return [document for document in documents if not _is_manifest_or_values(document)]
+
+
+def _is_manifest_or_values(document: Document) -> bool:
+    if "values" in os.path.basename(document.source.path).lower():
+        return True
+    return any(root.get("kind").present or root.get("apiVersion").present for root in document.roots)

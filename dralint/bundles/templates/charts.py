@@ -100,8 +100,12 @@ def _lacks_dra_fields(about_devices: Sequence[Piece], unprinted: set[Piece]) -> 
     """In a printed object, a branch for another version of Kubernetes does not count. No values could turn it on."""
     missing = [piece for piece in about_devices if piece in unprinted]
     if len(missing) < len(about_devices):
-        missing = [piece for piece in missing if not any(".Capabilities." in guard.condition for guard in piece.guards)]
+        return not all(map(_depends_on_capabilities, missing))
     return bool(missing)
+
+
+def _depends_on_capabilities(piece: Piece) -> bool:
+    return any(".Capabilities." in guard.condition for guard in piece.guards)
 
 
 def _read_branches(repository: Repository, tool: DeployTool, folder: str, unprinted: Sequence[_Unprinted]) -> Leftovers:
@@ -118,10 +122,13 @@ def _read_branches(repository: Repository, tool: DeployTool, folder: str, unprin
             printed = [TextRange(piece.start, piece.end) for piece in pieces if piece not in template.pieces]
             reader.read_document(source.text, pieces, unjudged=printed)
         manifests += reader.add_to(builder, doubt=_doubt_about(repository, folder, source))
-        if template.has_dra_fields:
-            is_read = bool(reader.objects)
-            skips.append(_skip(reader, _TURN_BRANCH_ON) if is_read else skip_file(SkipKind.NOT_TURNED_ON, source.path))
-            unread.append(source)
+        if not template.has_dra_fields:
+            continue
+        unread.append(source)
+        if reader.objects:
+            skips.append(_skip(reader, _TURN_BRANCH_ON))
+        else:
+            skips.append(skip_file(SkipKind.NOT_TURNED_ON, source.path))
     return Leftovers(skips=skips, unread=unread, bundles=[builder.finish(manifests)])
 
 

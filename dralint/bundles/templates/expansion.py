@@ -101,9 +101,13 @@ class Expansion:
     def _start_in_file(self, offset: int) -> int:
         index = self._index_at(offset)
         piece = self._pieces[index]
-        return piece.start + offset - self._starts[index] if piece.kind is PieceKind.TEXT else piece.start
+        if piece.kind is not PieceKind.TEXT:
+            return piece.start
+        return piece.start + offset - self._starts[index]
 
     def _end_in_file(self, offset: int) -> int:
         index = self._index_at(offset - 1)
         piece = self._pieces[index]
-        return piece.start + offset - self._starts[index] if piece.kind is PieceKind.TEXT else piece.end
+        if piece.kind is not PieceKind.TEXT:
+            return piece.end
+        return piece.start + offset - self._starts[index]

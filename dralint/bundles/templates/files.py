@@ -77,9 +77,15 @@ def _strings_with_manifests(roots: list[YamlNode]) -> Iterator[YamlNode]:
         if node.get("kind").value != "ConfigMap":
             continue
         for string in node.get("data").children:
-            lines = [line.lstrip('{"').partition(":")[0].rstrip('"') for line in string.written.splitlines()]
-            if "apiVersion" in lines and "kind" in lines:
+            keys = set(map(_top_level_key, string.written.splitlines()))
+            if "apiVersion" in keys and "kind" in keys:
                 yield string
+
+
+def _top_level_key(line: str) -> str:
+    """Of a line of YAML or JSON. An indented key keeps its indentation."""
+    key, _, _ = line.lstrip('{"').partition(":")
+    return key.rstrip('"')
 
 
 def _read_blocks(repository: Repository, tool: DeployTool, source: Source, blocks: Blocks) -> Leftovers:

@@ -31,15 +31,17 @@ def apply_gap(root: YamlNode, offset: int, column: int | None) -> list[Step]:
     """
     steps = _steps_to(root, offset)
     collections = [step for step in steps if step.node.is_map or step.node.is_list]
-    if collections and steps[-1] is not collections[-1]:
+    follows_scalar = bool(collections) and steps[-1] is not collections[-1]
+    if follows_scalar:
         scalar = steps[-1].node
-        parent_column = _column_of(collections[-1].node)
-        if _may_continue(scalar, offset, depth=None if column is None else column - parent_column):
+        depth = None if column is None else column - _column_of(collections[-1].node)
+        if _may_continue(scalar, offset, depth=depth):
             if not scalar.is_unknown:
                 scalar.replace_value(scalar.written + UNKNOWN)
-            if column is not None and column > parent_column:
+            if depth is not None and depth > 0:
                 return []
-    return [step for step in collections if _column_of(step.node) == column] or collections
+    in_same_column = [step for step in collections if _column_of(step.node) == column]
+    return in_same_column or collections
 
 
 def _may_continue(scalar: YamlNode, offset: int, *, depth: int | None) -> bool:

@@ -8,6 +8,8 @@ from dralint.bundles.templates.pieces import Guard, Piece, PieceKind
 from dralint.lazy_regex import lazy_regex
 
 _SOURCE_COMMENT = lazy_regex(r"^# Source: (.+?)\r?$", re.MULTILINE)
+_Branch = tuple[Guard, ...]
+"""The conditions under which some text is printed, from the outermost to the innermost."""
 
 
 def output_of(name: str, output: str) -> str:
@@ -24,27 +26,36 @@ def unprinted_pieces(text: str, pieces: Sequence[Piece], outputs: Iterable[str],
 
     `in_any_order` looks for each line by itself, since `toYaml` sorts the keys of what it prints.
     """
-    literals: dict[tuple[Guard, ...], list[str]] = {}
-    for piece in pieces:
-        if piece.kind is PieceKind.TEXT:
-            literal = text[piece.start : piece.end]
-            parts = [line.lstrip(" -") for line in literal.splitlines()] if in_any_order else [literal]
-            literals.setdefault(piece.guards, []).extend(map(_words, parts))
-
+    literals = _literals_by_branch(text, pieces, by_line=in_any_order)
     unprinted = set(literals)
     for output in outputs:
-        printed = _words(output)
-        absent = {guards for guards, parts in literals.items() if not all(part in printed for part in parts)}
-        unprinted = {guards for guards in unprinted if not absent.isdisjoint(_enclosing(guards))}
+        absent = set(_branches_absent_from(_words(output), literals))
+        unprinted = {branch for branch in unprinted if not absent.isdisjoint(_enclosing(branch))}
         if not unprinted:
             break
     return {piece for piece in pieces if not unprinted.isdisjoint(_enclosing(piece.guards))}
 
 
-def _enclosing(guards: tuple[Guard, ...]) -> Iterator[tuple[Guard, ...]]:
+def _literals_by_branch(text: str, pieces: Sequence[Piece], *, by_line: bool) -> dict[_Branch, list[str]]:
+    literals: dict[_Branch, list[str]] = {}
+    for piece in pieces:
+        if piece.kind is PieceKind.TEXT:
+            literal = text[piece.start : piece.end]
+            parts = [line.lstrip(" -") for line in literal.splitlines()] if by_line else [literal]
+            literals.setdefault(piece.guards, []).extend(map(_words, parts))
+    return literals
+
+
+def _branches_absent_from(printed: str, literals: dict[_Branch, list[str]]) -> Iterator[_Branch]:
+    for branch, parts in literals.items():
+        if not all(part in printed for part in parts):
+            yield branch
+
+
+def _enclosing(branch: _Branch) -> Iterator[_Branch]:
     """A branch, and those that it is in."""
-    for length in range(len(guards) + 1):
-        yield guards[:length]
+    for length in range(len(branch) + 1):
+        yield branch[:length]
 
 
 def _words(text: str) -> str:

@@ -42,9 +42,19 @@ class Templates(DeployTool):
         config_maps = memo.get("files with ConfigMaps", partial(_files_with_config_maps, repository.files))
         if not builds_by_template and not examples and not config_maps:
             return Leftovers()
+        return self._read(repository, builds_by_template, examples, config_maps)
+
+    def _read(
+        self,
+        repository: Repository,
+        builds_by_template: dict[str, list[Bundle]],
+        examples: list[str],
+        config_maps: list[str],
+    ) -> Leftovers:
 
         from dralint.bundles.templates.files import read_config_maps, read_examples, read_template
 
+        memo = repository.files.memo
         parts = []
         for path, builds in builds_by_template.items():
             patched = any(_has_device_patches(repository.files, build) for build in builds)

@@ -65,11 +65,7 @@ def list_variants(text: str, pieces: Sequence[Piece]) -> list[list[Piece]]:
 
     Any other condition, such as the one around `tolerations`, always takes its first branch.
     """
-    deciding = pieces_about_devices(text, pieces)
-    for piece in pieces:
-        if piece.kind is PieceKind.TEXT and _TYPE_KEY.search(text, piece.start, piece.end):
-            deciding.append(piece)
-    chains = list(dict.fromkeys(piece.guards for piece in deciding))
+    chains = _deciding_guards(text, pieces)
     usual_outcomes = {guard.condition: guard.outcome for piece in reversed(pieces) for guard in piece.guards}
 
     variants = []
@@ -87,6 +83,15 @@ def list_variants(text: str, pieces: Sequence[Piece]) -> list[list[Piece]]:
         if len(variants) + len(pending) > limits.TEMPLATE_VARIANTS:
             raise TemplateError
     return variants
+
+
+def _deciding_guards(text: str, pieces: Sequence[Piece]) -> list[tuple[Guard, ...]]:
+    """The guards of each piece with a DRA field, a kind or an apiVersion."""
+    deciding = pieces_about_devices(text, pieces)
+    for piece in pieces:
+        if piece.kind is PieceKind.TEXT and _TYPE_KEY.search(text, piece.start, piece.end):
+            deciding.append(piece)
+    return list(dict.fromkeys(piece.guards for piece in deciding))
 
 
 def _first_undecided(chains: Iterable[tuple[Guard, ...]], outcomes: dict[str, bool]) -> str | None:

@@ -39,6 +39,7 @@ def settle_version(node: YamlNode, pieces: Sequence[Piece], default_values: Yaml
     around_version = _conditions_at(api_version, pieces)
     is_chosen = bool(around_version - around_object) or any(map(_VERSION_TEST.search, around_version))
 
+    name = None
     if action := _ACTION.search(api_version.written):
         name = action["name"].replace("$.", ".")
         inference = _from_comparison(name, pieces) or _from_values(name, default_values)
@@ -51,9 +52,14 @@ def settle_version(node: YamlNode, pieces: Sequence[Piece], default_values: Yaml
     unjudged = [TextRange(api_version.start, api_version.end)] if is_chosen else []
     for piece in pieces:
         conditions = {guard.condition for guard in piece.guards} - around_object - around_version
-        if any(_VERSION_TEST.search(condition) or (action and name in condition) for condition in conditions):
+        if any(_tests_version(condition, name) for condition in conditions):
             unjudged.append(TextRange(piece.start, piece.end))
     return Versioned(node, unjudged)
+
+
+def _tests_version(condition: str, name: str | None) -> bool:
+    """`name` is that of the value which the template prints in its `apiVersion`, if it prints one."""
+    return bool(_VERSION_TEST.search(condition)) or (name is not None and name in condition)
 
 
 def _from_comparison(name: str, pieces: Sequence[Piece]) -> _Inference | None:

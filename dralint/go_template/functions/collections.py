@@ -99,8 +99,11 @@ def _merging(*, overwrites: bool) -> Function:
         merged = target
         for source in sources:
             if source.present:
-                merged = merge_maps(merged, source, budget) if overwrites else merge_maps(source, merged, budget)
-        return _change(target, merged.fields) if isinstance(target, OwnMap) else OwnMap(merged.fields)
+                weak, strong = (merged, source) if overwrites else (source, merged)
+                merged = merge_maps(weak, strong, budget)
+        if isinstance(target, OwnMap):
+            return _change(target, merged.fields)
+        return OwnMap(merged.fields)
 
     return merge
 
