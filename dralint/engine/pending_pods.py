@@ -11,9 +11,9 @@ from dralint.errors import DralintError
 from dralint.kube.json_data import Json
 from dralint.model.drivers import Drivers
 from dralint.model.inventory import SAVE_COMMAND, name_of, namespaced_name
-from dralint.scheduler.allocations import Allocation
-from dralint.scheduler.notes import assumptions, not_modelled_in_why
-from dralint.scheduler.pending import PodExplainer, PodExplanation, is_pending, unused_claims
+from dralint.scheduler.allocation.allocations import Allocation
+from dralint.scheduler.explanation.notes import assumptions, not_modelled_in_why
+from dralint.scheduler.explanation.pending import PodExplainer, PodExplanation, is_pending, unused_claims
 from dralint.scheduler.running import load_running
 from dralint.scheduler.snapshot import ClusterSnapshot
 from dralint.scheduler.state import ClusterState

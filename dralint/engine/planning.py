@@ -21,7 +21,12 @@ from dralint.model.inventory import Inventory
 from dralint.model.view import BundleView, WorkloadInView
 from dralint.model.workloads import Workload, WorkloadId
 from dralint.scheduler.described import described_snapshots, without_unknown_nodes
-from dralint.scheduler.notes import DESCRIBED_HARDWARE, assumed_tolerations, assumptions, not_modelled_in_plan
+from dralint.scheduler.explanation.notes import (
+    DESCRIBED_HARDWARE,
+    assumed_tolerations,
+    assumptions,
+    not_modelled_in_plan,
+)
 from dralint.scheduler.planner import Placement, Planner
 from dralint.scheduler.pod_sets import PodSet, pod_set_of
 from dralint.scheduler.running import load_running

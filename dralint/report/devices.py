@@ -9,7 +9,7 @@ from dralint.model.cluster_node import ClusterNode
 from dralint.model.hardware import Device
 from dralint.report.colour import Painter
 from dralint.report.columns import bar, table
-from dralint.scheduler.allocations import Allocation, DeviceUsage
+from dralint.scheduler.allocation.allocations import Allocation, DeviceUsage
 from dralint.scheduler.node_filters import NodeUsage
 from dralint.scheduler.state import ClusterState
 from dralint.words import count, join_words, printable

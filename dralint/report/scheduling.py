@@ -9,9 +9,9 @@ from dralint.kube.json_data import Json
 from dralint.report.colour import Painter
 from dralint.report.columns import table
 from dralint.report.devices import claim_data, device_data, device_map
-from dralint.scheduler.allocations import Allocation
-from dralint.scheduler.messages import describe, describe_stage
-from dralint.scheduler.pending import ClaimProgress, Funnel, PodExplanation
+from dralint.scheduler.allocation.allocations import Allocation
+from dralint.scheduler.explanation.messages import describe, describe_stage
+from dralint.scheduler.explanation.pending import ClaimProgress, Funnel, PodExplanation
 from dralint.scheduler.planner import Placement
 from dralint.scheduler.reasons import Cause
 from dralint.words import join_words, printable, quote

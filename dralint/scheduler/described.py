@@ -14,9 +14,9 @@ from dralint.model.cluster import Cluster
 from dralint.model.described_hardware import DescribedClass
 from dralint.model.hardware import Device
 from dralint.model.inventory import Inventory
+from dralint.scheduler.allocation.selector_results import SelectorResult
 from dralint.scheduler.planner import Placement
 from dralint.scheduler.pod_sets import PodSet
-from dralint.scheduler.selector_results import SelectorResult
 from dralint.scheduler.snapshot import ClusterSnapshot, snapshot_of
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT

@@ -10,11 +10,11 @@ from dralint.model.claims import ClaimKind
 from dralint.model.cluster_node import ClusterNode
 from dralint.model.inventory import NamespacedName
 from dralint.model.node_requirements import NodeRequirements, container_requests
-from dralint.scheduler.allocations import AllocatedDevice, Allocation, DeviceUsage
-from dralint.scheduler.allocator import allocate
+from dralint.scheduler.allocation.allocations import AllocatedDevice, Allocation, DeviceUsage
+from dralint.scheduler.allocation.allocator import allocate
+from dralint.scheduler.allocation.requests import ResolvedClaim, resolve_claim
 from dralint.scheduler.node_filters import NodeRefusal, why_not_allowed
 from dralint.scheduler.pod_sets import PodClaim, PodSet
-from dralint.scheduler.requests import ResolvedClaim, resolve_claim
 from dralint.scheduler.state import ClusterState
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, wrap

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from dralint import limits
 from dralint.model.cluster_node import ClusterNode
 from dralint.model.inventory import NamespacedName
-from dralint.scheduler.allocations import RESERVED_FOR_MAX_SIZE, AllocatedDevice, Allocation
-from dralint.scheduler.allocator import SearchTooLong
-from dralint.scheduler.diagnosis import Diagnosis
+from dralint.scheduler.allocation.allocations import RESERVED_FOR_MAX_SIZE, AllocatedDevice, Allocation
+from dralint.scheduler.allocation.allocator import SearchTooLong
+from dralint.scheduler.allocation.requests import ResolvedRequest
+from dralint.scheduler.explanation.diagnosis import Diagnosis
 from dralint.scheduler.incoming_pod import IncomingPod
 from dralint.scheduler.pod_sets import PodSet
 from dralint.scheduler.reasons import Cause, Plain, Reason, TooManyConsumers, Unschedulable
-from dralint.scheduler.requests import ResolvedRequest
 from dralint.scheduler.skipped_nodes import SkippedNodes
 from dralint.scheduler.snapshot import ClusterSnapshot
 from dralint.scheduler.state import ClusterState

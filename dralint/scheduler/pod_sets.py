@@ -43,7 +43,9 @@ class PodSet(NamedTuple):
     @property
     def title(self) -> str:
         """How a message names it."""
-        return f"{self.kind} {self.namespace}/{self.name}" if self.namespace else f"{self.kind} {self.name}"
+        if self.namespace:
+            return f"{self.kind} {self.namespace}/{self.name}"
+        return f"{self.kind} {self.name}"
 
 
 def pod_set_of(view: BundleView, workload: Workload) -> PodSet:

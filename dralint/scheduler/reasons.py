@@ -1,4 +1,4 @@
-"""Why a pod is Pending, as data. `messages.py` has the sentence for each reason."""
+"""Why a pod is Pending, as data. `explanation/messages.py` has the sentence for each reason."""
 
 from enum import Enum, auto
 from typing import NamedTuple
@@ -7,11 +7,11 @@ from dralint.enums import TextEnum
 from dralint.kube.quantity import Amount
 from dralint.model.claims import Claim, ClaimKind
 from dralint.model.hardware import Device, Pool
-from dralint.scheduler.allocations import Allocation
-from dralint.scheduler.evidence import Statement
-from dralint.scheduler.exclusions import Exclusion
-from dralint.scheduler.pod_status import PodStatus
-from dralint.scheduler.selector_results import SelectorFailure
+from dralint.scheduler.allocation.allocations import Allocation
+from dralint.scheduler.allocation.selector_results import SelectorFailure
+from dralint.scheduler.explanation.evidence import Statement
+from dralint.scheduler.explanation.exclusions import Exclusion
+from dralint.scheduler.explanation.pod_status import PodStatus
 
 
 class Cause(TextEnum):

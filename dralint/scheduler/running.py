@@ -11,7 +11,7 @@ from dralint.model.claims import ClaimKind
 from dralint.model.hardware import Device, DeviceId
 from dralint.model.inventory import Inventory, NamespacedName, has_ended, namespaced_name
 from dralint.model.node_requirements import NodeRequirements, read_amounts
-from dralint.scheduler.allocations import AllocatedDevice, Allocation
+from dralint.scheduler.allocation.allocations import AllocatedDevice, Allocation
 from dralint.scheduler.pod_sets import PodSet
 from dralint.scheduler.state import ClusterState
 

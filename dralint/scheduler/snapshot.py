@@ -13,8 +13,14 @@ from dralint.model.cluster_node import BLOCKING_EFFECTS, ClusterNode
 from dralint.model.hardware import Device, Hardware
 from dralint.model.inventory import Inventory
 from dralint.model.node_requirements import NodeRequirements
+from dralint.scheduler.allocation.selector_results import (
+    DeviceGroups,
+    SelectorResult,
+    SelectorResults,
+    programs_of,
+    run_on_device,
+)
 from dralint.scheduler.node_filters import why_not_allowed
-from dralint.scheduler.selector_results import DeviceGroups, SelectorResult, SelectorResults, programs_of, run_on_device
 
 _EMPTY_TAINT_RULE_SELECTS_NOTHING_SINCE_MINOR = 37
 """Before, a rule without `deviceSelector` taints every device, although the API's description says none."""

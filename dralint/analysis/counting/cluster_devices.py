@@ -9,8 +9,8 @@ from dralint.model.hardware import Device
 from dralint.model.node_requirements import NodeRequirements
 from dralint.model.view import BundleView
 from dralint.model.workloads import Workload
+from dralint.scheduler.allocation.selector_results import programs_of
 from dralint.scheduler.described import DescribedSnapshot, described_snapshots
-from dralint.scheduler.selector_results import programs_of
 from dralint.scheduler.snapshot import ClusterSnapshot, snapshot_of
 
 _PRODUCT_ATTRIBUTES = ("productName", "model")

@@ -3,7 +3,7 @@
 from dralint.catalog import Severity
 from dralint.model.claims import RequestOption
 from dralint.model.view import BundleView
-from dralint.scheduler.requests import ResolvedRequest
+from dralint.scheduler.allocation.requests import ResolvedRequest
 from dralint.scheduler.snapshot import ClusterSnapshot
 
 

@@ -8,7 +8,7 @@ from dralint.cel.errors import Undecided
 from dralint.doubt import Doubt
 from dralint.model.view import BundleView
 from dralint.scheduler.described import described_snapshots
-from dralint.scheduler.messages import describe
+from dralint.scheduler.explanation.messages import describe
 from dralint.scheduler.reasons import Cause
 from dralint.scheduler.snapshot import snapshot_of
 from dralint.skips import Skip, SkipKind, skip_at

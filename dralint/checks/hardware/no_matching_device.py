@@ -12,14 +12,14 @@ from dralint.model.claims import Claim, Constraint, RequestOption
 from dralint.model.node_requirements import NodeRequirements
 from dralint.model.view import BundleView
 from dralint.problems import Problem
-from dralint.scheduler import exclusions
+from dralint.scheduler.allocation.requests import ResolvedRequest
 from dralint.scheduler.described import all_snapshots
-from dralint.scheduler.funnel import find_exclusion
-from dralint.scheduler.messages import describe_exclusion
+from dralint.scheduler.explanation import exclusions
+from dralint.scheduler.explanation.funnel import find_exclusion
+from dralint.scheduler.explanation.messages import describe_exclusion
 from dralint.scheduler.planner import Planner
 from dralint.scheduler.pod_sets import PodClaim, PodSet
 from dralint.scheduler.reasons import Cause, Reason
-from dralint.scheduler.requests import ResolvedRequest
 from dralint.scheduler.snapshot import ClusterSnapshot
 from dralint.scheduler.state import ClusterState
 from dralint.words import join_words

@@ -7,7 +7,7 @@ from dralint.analysis.hardware.pending_workloads import PendingWorkload, pending
 from dralint.catalog import load_rule
 from dralint.model.view import BundleView
 from dralint.problems import Problem
-from dralint.scheduler.messages import describe
+from dralint.scheduler.explanation.messages import describe
 from dralint.scheduler.reasons import Cause
 from dralint.source.text import Span
 

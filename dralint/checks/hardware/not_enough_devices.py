@@ -13,7 +13,7 @@ from dralint.model.inventory import NamespacedName
 from dralint.model.view import BundleView
 from dralint.problems import Problem, Size
 from dralint.scheduler.dry_run import dry_run
-from dralint.scheduler.messages import describe
+from dralint.scheduler.explanation.messages import describe
 from dralint.scheduler.planner import Planner
 from dralint.scheduler.reasons import Cause
 from dralint.scheduler.state import ClusterState

@@ -11,7 +11,7 @@ from dralint.model.view import BundleView
 from dralint.model.workloads import Workload
 from dralint.problems import Problem
 from dralint.scheduler.dry_run import dry_run
-from dralint.scheduler.messages import describe
+from dralint.scheduler.explanation.messages import describe
 from dralint.scheduler.reasons import Cause
 from dralint.source.nodes import YamlNode
 from dralint.source.text import Span

@@ -18,8 +18,8 @@ from dralint.model.claims import Claim, Selector
 from dralint.model.hardware import Device
 from dralint.model.view import BundleView
 from dralint.problems import Problem
-from dralint.scheduler.requests import ResolvedRequest
-from dralint.scheduler.selector_results import SelectorResults, programs_of
+from dralint.scheduler.allocation.requests import ResolvedRequest
+from dralint.scheduler.allocation.selector_results import SelectorResults, programs_of
 from dralint.scheduler.snapshot import ClusterSnapshot, snapshot_of
 from dralint.source.manifest import Manifest
 

@@ -9,16 +9,17 @@ from dralint.model.cluster_node import ClusterNode
 from dralint.model.drivers import Drivers
 from dralint.model.hardware import Device
 from dralint.model.inventory import NamespacedName, has_ended, namespaced_name
-from dralint.scheduler import pod_status, reasons
-from dralint.scheduler.allocations import Allocation
-from dralint.scheduler.allocator import can_allocate
-from dralint.scheduler.evidence import Evidence, Statement
-from dralint.scheduler.funnel import Stage, StageKind, request_stages
+from dralint.scheduler import reasons
+from dralint.scheduler.allocation.allocations import Allocation
+from dralint.scheduler.allocation.allocator import can_allocate
+from dralint.scheduler.allocation.requests import ResolvedClaim, ResolvedRequest
+from dralint.scheduler.explanation import pod_status
+from dralint.scheduler.explanation.evidence import Evidence, Statement
+from dralint.scheduler.explanation.funnel import Stage, StageKind, request_stages
 from dralint.scheduler.incoming_pod import IncomingPod
 from dralint.scheduler.planner import Fit, Planner
 from dralint.scheduler.pod_sets import PodClaim, PodSet
 from dralint.scheduler.reasons import Cause, Reason, Unschedulable
-from dralint.scheduler.requests import ResolvedClaim, ResolvedRequest
 from dralint.scheduler.running import requirements_of
 from dralint.scheduler.state import ClusterState
 

@@ -2,7 +2,7 @@
 
 from dralint.kube.json_data import Json, dicts_in, get_path
 from dralint.model.node_requirements import REQUIRED_TERMS, NodeRequirements
-from dralint.scheduler.pending import PodExplanation
+from dralint.scheduler.explanation.pending import PodExplanation
 from dralint.scheduler.planner import Placement
 from dralint.scheduler.reasons import Cause
 from dralint.scheduler.snapshot import ClusterSnapshot

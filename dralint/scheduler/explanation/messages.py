@@ -11,11 +11,12 @@ from dralint.kube import quantity
 from dralint.model.claims import MAX_DEVICES_PER_CLAIM
 from dralint.model.drivers import Drivers
 from dralint.model.node_requirements import Amounts, toleration_for
-from dralint.scheduler import exclusions, pod_status, reasons
-from dralint.scheduler.allocations import RESERVED_FOR_MAX_SIZE, Allocation
-from dralint.scheduler.funnel import Stage, StageKind
+from dralint.scheduler import reasons
+from dralint.scheduler.allocation.allocations import RESERVED_FOR_MAX_SIZE, Allocation
+from dralint.scheduler.allocation.requests import ResolvedRequest
+from dralint.scheduler.explanation import exclusions, pod_status
+from dralint.scheduler.explanation.funnel import Stage, StageKind
 from dralint.scheduler.reasons import NodeFilter, Plain, Reason
-from dralint.scheduler.requests import ResolvedRequest
 from dralint.words import count, join_words, quote
 
 _PLAIN = {

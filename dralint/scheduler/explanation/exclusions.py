@@ -13,7 +13,7 @@ from dralint.kube.semver import Version
 from dralint.model.claims import DeviceClass, Selector
 from dralint.model.hardware import Device
 from dralint.model.node_requirements import Amounts
-from dralint.scheduler.capacity import CapacityRequest
+from dralint.scheduler.allocation.capacity import CapacityRequest
 
 _FULL_PATH_LENGTH = 3
 """`attributes` or `capacity`, then a domain, then a name."""
@@ -98,8 +98,7 @@ def excluded_by_taints(devices: list[Device]) -> Exclusion:
 def excluded_by_capacity(requested: CapacityRequest, devices: list[Device], *, are_described: bool) -> Exclusion:
     """Devices that are only described may have more capacities than they show."""
     if are_described:
-        names = [name for name in requested.amounts if any(requested.name_on(device, name) for device in devices)]
-        requested = requested.with_only(names)
+        requested = requested.with_only([name for name in requested.amounts if _any_has(devices, name, requested)])
     for name, amount in requested.amounts.items():
         sizes = [device.capacity[own_name] for device in devices if (own_name := requested.name_on(device, name))]
         if not sizes:
@@ -107,6 +106,10 @@ def excluded_by_capacity(requested: CapacityRequest, devices: list[Device], *, a
         if max(sizes) < amount:
             return CapacityTooSmall(name, max(sizes), amount)
     return CapacityNotAllowed(requested.amounts, _first_refused_capacity(requested, devices))
+
+
+def _any_has(devices: list[Device], capacity_name: str, requested: CapacityRequest) -> bool:
+    return any(requested.name_on(device, capacity_name) for device in devices)
 
 
 def _first_refused_capacity(requested: CapacityRequest, devices: list[Device]) -> str:

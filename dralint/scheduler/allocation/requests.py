@@ -8,11 +8,11 @@ from dralint.kube.json_data import as_dict
 from dralint.model.claims import MAX_DEVICES_PER_CLAIM, Constraint, DeviceClass, RequestOption
 from dralint.model.described_hardware import ALWAYS_SHARED
 from dralint.model.hardware import AttributeValue, Device, as_attribute_values
-from dralint.scheduler.allocations import AllocatedDevice
-from dralint.scheduler.capacity import CapacityRequest
+from dralint.scheduler.allocation.allocations import AllocatedDevice
+from dralint.scheduler.allocation.capacity import CapacityRequest
+from dralint.scheduler.allocation.selector_results import SelectorFailure, programs_of
 from dralint.scheduler.pod_sets import PodClaim, PodSet
 from dralint.scheduler.reasons import Cause, ClaimTooLarge, MissingClass, Plain, Unschedulable
-from dralint.scheduler.selector_results import SelectorFailure, programs_of
 from dralint.scheduler.snapshot import ClusterSnapshot
 from dralint.scheduler.taints import first_untolerated
 

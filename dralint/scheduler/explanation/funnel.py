@@ -8,9 +8,9 @@ from dralint.cel.selector import Clause
 from dralint.enums import TextEnum
 from dralint.model.claims import Selector
 from dralint.model.hardware import Device
-from dralint.scheduler import exclusions
-from dralint.scheduler.requests import ResolvedRequest
-from dralint.scheduler.selector_results import programs_of
+from dralint.scheduler.allocation.requests import ResolvedRequest
+from dralint.scheduler.allocation.selector_results import programs_of
+from dralint.scheduler.explanation import exclusions
 from dralint.scheduler.snapshot import ClusterSnapshot
 
 

@@ -66,7 +66,9 @@ class CapacityRequest:
             amount = minimum
         elif minimum is not None and step:
             if not self._allows_fractions:
-                requested, minimum, step = math.ceil(requested), math.ceil(minimum), math.ceil(step)
+                requested = math.ceil(requested)
+                minimum = math.ceil(minimum)
+                step = math.ceil(step)
             amount = minimum + math.ceil(Fraction(requested - minimum) / (step or 1)) * step
         if maximum is not None and amount > maximum:
             return None

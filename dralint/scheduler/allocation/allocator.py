@@ -8,11 +8,11 @@ from dralint.kube.release import SchedulerBug
 from dralint.model.claims import MAX_DEVICES_PER_CLAIM, Constraint
 from dralint.model.cluster_node import ClusterNode
 from dralint.model.hardware import AttributeValue, Device
-from dralint.scheduler.allocations import AllocatedDevice, DeviceUsage
-from dralint.scheduler.candidates import Candidates, candidates_for_count, devices_for_all, selector_error
+from dralint.scheduler.allocation.allocations import AllocatedDevice, DeviceUsage
+from dralint.scheduler.allocation.candidates import Candidates, candidates_for_count, devices_for_all, selector_error
+from dralint.scheduler.allocation.requests import ResolvedClaim, ResolvedRequest
+from dralint.scheduler.allocation.selector_results import SelectorFailure
 from dralint.scheduler.reasons import AllBreaksConstraint, Cause, Unschedulable
-from dralint.scheduler.requests import ResolvedClaim, ResolvedRequest
-from dralint.scheduler.selector_results import SelectorFailure
 from dralint.scheduler.snapshot import ClusterSnapshot
 
 _ALL_NEEDS_A_DEVICE_SINCE_MINOR = 33
@@ -266,7 +266,9 @@ class _Search:
                 traits.append((request.selector_results.of(device), request.tolerates(device), has_capacity))
                 for state in claim.constraints_on(request):
                     traits.append(request.attribute_values(device, state.constraint.node.written))
-        counters = (device.pool, *device.consumed_counters.items()) if device.consumed_counters else None
+        counters = None
+        if device.consumed_counters:
+            counters = (device.pool, *device.consumed_counters.items())
         request_policies = repr(device.fields.get("capacity")) if device.is_shareable else None
         first_of_slice = device.slice_devices[0] if self._snapshot.bugs else None
         return (*traits, counters, request_policies, first_of_slice)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dralint.scheduler.allocations import Allocation
+from dralint.scheduler.allocation.allocations import Allocation
 
 
 class OtherPhase(NamedTuple):

@@ -7,14 +7,14 @@ from dralint.kube.release import SchedulerBug
 from dralint.model.cluster_node import ClusterNode
 from dralint.model.hardware import Device
 from dralint.scheduler import reasons
-from dralint.scheduler.allocations import Allocation, DeviceUsage
-from dralint.scheduler.allocator import can_allocate
-from dralint.scheduler.exclusions import ClassMatchesNothing, DevicesTainted, DriverAbsent, Exclusion
-from dralint.scheduler.funnel import find_exclusion_of_all
+from dralint.scheduler.allocation.allocations import Allocation, DeviceUsage
+from dralint.scheduler.allocation.allocator import can_allocate
+from dralint.scheduler.allocation.requests import ResolvedClaim
+from dralint.scheduler.explanation.exclusions import ClassMatchesNothing, DevicesTainted, DriverAbsent, Exclusion
+from dralint.scheduler.explanation.funnel import find_exclusion_of_all
 from dralint.scheduler.incoming_pod import IncomingPod
 from dralint.scheduler.node_filters import NodeRefusal, why_not_allowed, why_not_selected
 from dralint.scheduler.reasons import Cause, Plain, Reason
-from dralint.scheduler.requests import ResolvedClaim
 from dralint.scheduler.state import ClusterState
 
 _MOST_HOLDERS_LISTED = 200
@@ -198,4 +198,7 @@ def _requests_capacity(claim: ResolvedClaim) -> bool:
 
 def _fewest_devices(claim: ResolvedClaim) -> int:
     """`allocationMode: All` counts as one."""
-    return sum(min(request.option.count or 1 for request in options) for options in claim.requests)
+    devices = 0
+    for options in claim.requests:
+        devices += min(request.option.count or 1 for request in options)
+    return devices

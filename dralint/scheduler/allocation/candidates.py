@@ -6,10 +6,10 @@ from dralint.cel.errors import Undecided
 from dralint.model.claims import MAX_DEVICES_PER_CLAIM
 from dralint.model.cluster_node import ClusterNode
 from dralint.model.hardware import Device
-from dralint.scheduler.allocations import AllocatedDevice, DeviceUsage
+from dralint.scheduler.allocation.allocations import AllocatedDevice, DeviceUsage
+from dralint.scheduler.allocation.requests import ResolvedClaim, ResolvedRequest
+from dralint.scheduler.allocation.selector_results import SelectorFailure
 from dralint.scheduler.reasons import BrokenPool, Cause, ClaimTooLarge, FailedSelector, Unschedulable
-from dralint.scheduler.requests import ResolvedClaim, ResolvedRequest
-from dralint.scheduler.selector_results import SelectorFailure
 from dralint.scheduler.snapshot import ClusterSnapshot
 
 _SKIPS_BROKEN_POOLS_SINCE_MINOR = 35
