@@ -51,7 +51,7 @@ class _Mapping(NamedTuple):
     @property
     def is_in_container_resources(self) -> bool:
         """Whether it is the `limits` or the `requests` of something like `resources`."""
-        return len(self.keys) > 1 and bool(_KEY_OF_CONTAINER_RESOURCES.search(self.keys[-2]))
+        return _leads_into_container_resources(self.keys)
 
     @property
     def container(self) -> Hashable:
@@ -116,7 +116,7 @@ class _Search:
     def _search(self, manifest: Manifest, root: YamlNode) -> Iterator[Workload]:
         by_container: dict[Hashable, list[_Mapping]] = {}
         for mapping in _mappings(_Mapping(root)):
-            if mapping.keys and self._new_amounts(manifest, mapping) and not _is_budget(manifest, mapping):
+            if mapping.keys and self._new_amounts(manifest, mapping) and not is_budget(manifest, mapping.keys):
                 by_container.setdefault(mapping.container, []).append(mapping)
         for mappings in by_container.values():
             amounts: dict[str, YamlNode] = {}
@@ -174,12 +174,17 @@ def _may_be_positive(amount: YamlNode) -> bool:
     return amount.is_unknown or (quantity.from_value(amount.value) or 0) > 0
 
 
-def _is_budget(manifest: Manifest, mapping: _Mapping) -> bool:
+def is_budget(manifest: Manifest, keys: Sequence[str]) -> bool:
+    """Whether the amounts below these keys of an object are a bound for many pods, such as a NodePool's `limits`."""
     if manifest.group == _GROUP_OF_CONSTRAINTS:
         return True
-    if mapping.is_in_container_resources:
-        return any(map(_KEY_OF_QUOTAS.fullmatch, mapping.keys))
-    return any(_BOUND_FOR_MANY_PODS.search(word) for word in (manifest.kind, *mapping.keys))
+    if _leads_into_container_resources(keys):
+        return any(map(_KEY_OF_QUOTAS.fullmatch, keys))
+    return any(_BOUND_FOR_MANY_PODS.search(word) for word in (manifest.kind, *keys))
+
+
+def _leads_into_container_resources(keys: Sequence[str]) -> bool:
+    return len(keys) > 1 and bool(_KEY_OF_CONTAINER_RESOURCES.search(keys[-2]))
 
 
 def _workload(manifest: Manifest, mapping: _Mapping, amounts: dict[str, YamlNode]) -> Workload:

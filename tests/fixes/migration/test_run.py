@@ -167,3 +167,27 @@ def test_with_write_a_line_is_that_of_the_written_file(repo):
         (line,) = listed(repo.run("migrate", *flags))
         assert has_limit(repo.read("app.yaml").splitlines()[int(line.split(":")[1]) - 1])
     assert "resourceClaims" in repo.read("app.yaml")
+
+
+NODE_POOL = o.thing("karpenter.sh/v1", "NodePool", "gpus", spec={"limits": {GPU: 8}})
+BUDGETS = {
+    "node pool": NODE_POOL,
+    "item of a list": {"apiVersion": "v1", "kind": "List", "items": [NODE_POOL]},
+    "object in values": {"extraObjects": [NODE_POOL]},
+    "values of a chart": {"nodePools": {"gpus": {"limits": {GPU: 8}}}},
+    "queue": o.thing("a.com/v1", "Queue", "team", spec={"limits": {GPU: 8}}),
+}
+
+
+@pytest.mark.parametrize("name", BUDGETS)
+def test_a_bound_for_many_pods_is_no_limit_to_convert(repo, name):
+    result = repo.write({"budget.yaml": BUDGETS[name], "app.yaml": legacy()}).run("migrate")
+    assert (result.code, listed(result)) == (0, [])
+    assert "budget.yaml" not in result.out
+
+
+def test_a_containers_limit_is_listed_even_below_a_key_that_sounds_like_a_budget(repo):
+    values = {"queueWorker": {"resources": {"limits": {GPU: 1}}}}
+    assert listed(repo.write({"settings.yaml": values}).run("migrate")) == [
+        f"settings.yaml:4:7: {GPU} is not in a pod spec, or patches override it"
+    ]

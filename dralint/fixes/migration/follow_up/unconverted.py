@@ -1,8 +1,9 @@
 """The legacy limits that `migrate` leaves as they are."""
 
 from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
-from dralint.analysis.counting.stray_limits import all_workloads
+from dralint.analysis.counting.stray_limits import all_workloads, is_budget
 from dralint.engine.outside_text import has_outside_input
 from dralint.engine.project import Project
 from dralint.engine.scope import Scope
@@ -16,12 +17,21 @@ from dralint.fixes.reasons import Reason, ReasonKind, because
 from dralint.model.project import ProjectModel
 from dralint.model.workloads import PodLayout
 from dralint.source.document import Document
+from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
 from dralint.source.origin import as_written
 from dralint.source.prefilter import FileFlags
 from dralint.source.text import Source, SpanId
 
 NO_DEVICES = (0, "0", None)
+
+
+class _Place(NamedTuple):
+    """A value, the innermost object that it is in, and the keys that lead from that object to it."""
+
+    node: YamlNode
+    owner: Manifest
+    keys: tuple[str, ...]
 
 
 def declined_workloads(candidate: Candidate, reason: Reason, project: Project) -> list[Notice]:
@@ -111,7 +121,14 @@ def _all_documents(model: ProjectModel) -> Iterable[Document]:
 
 
 def amounts_under_limits(root: YamlNode) -> Iterator[tuple[str, YamlNode]]:
-    """The resources and their amounts, in every mapping called `limits`."""
-    for key, node in root.walk():
-        if key == "limits":
-            yield from node.fields.items()
+    """The resources and their amounts in every mapping called `limits`, unless that is a budget for many pods."""
+    pending = [_Place(root, Manifest(root), keys=())]
+    while pending:
+        node, owner, keys = pending.pop()
+        if node.get("kind").written and node.get("apiVersion").written:  # An object in a List, or in values.
+            owner = Manifest(node)
+            keys = ()
+        if node.get("limits").is_map and not is_budget(owner, (*keys, "limits")):
+            yield from node.get("limits").fields.items()
+        pending += [_Place(child, owner, (*keys, key)) for key, child in reversed(node.fields.items())]
+        pending += [_Place(item, owner, keys) for item in reversed(node.items)]
