@@ -8,8 +8,8 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from dralint.analysis.device_counts import count_devices
+from dralint.analysis.hardware.undecided import undescribed_names
 from dralint.analysis.unchecked import has_dra_fields
-from dralint.analysis.undecided import undescribed_names
 from dralint.doubt import Doubt
 from dralint.engine.clusters import needs_inventory
 from dralint.engine.run import LintJob
@@ -21,7 +21,12 @@ from dralint.model.inventory import Inventory
 from dralint.model.view import BundleView, WorkloadInView
 from dralint.model.workloads import Workload, WorkloadId
 from dralint.scheduler.described import described_snapshots, without_unknown_nodes
-from dralint.scheduler.notes import DESCRIBED_HARDWARE, assumed_tolerations, assumptions, not_modelled_in_plan
+from dralint.scheduler.explanation.notes import (
+    DESCRIBED_HARDWARE,
+    assumed_tolerations,
+    assumptions,
+    not_modelled_in_plan,
+)
 from dralint.scheduler.planner import Placement, Planner
 from dralint.scheduler.pod_sets import PodSet, pod_set_of
 from dralint.scheduler.running import load_running

@@ -51,7 +51,7 @@ class _Mapping(NamedTuple):
     @property
     def is_in_container_resources(self) -> bool:
         """Whether it is the `limits` or the `requests` of something like `resources`."""
-        return len(self.keys) > 1 and bool(_KEY_OF_CONTAINER_RESOURCES.search(self.keys[-2]))
+        return _leads_into_container_resources(self.keys)
 
     @property
     def container(self) -> Hashable:
@@ -116,7 +116,7 @@ class _Search:
     def _search(self, manifest: Manifest, root: YamlNode) -> Iterator[Workload]:
         by_container: dict[Hashable, list[_Mapping]] = {}
         for mapping in _mappings(_Mapping(root)):
-            if mapping.keys and self._new_amounts(manifest, mapping) and not _is_budget(manifest, mapping):
+            if mapping.keys and self._new_amounts(manifest, mapping) and not is_budget(manifest, mapping.keys):
                 by_container.setdefault(mapping.container, []).append(mapping)
         for mappings in by_container.values():
             amounts: dict[str, YamlNode] = {}
@@ -146,9 +146,16 @@ def _mappings(start: _Mapping) -> Iterator[_Mapping]:
             pending += [mapping.below(key, child) for key, child in reversed(node.fields.items())]
         elif node.is_list:
             pending += [mapping._replace(node=item) for item in reversed(node.items)]
-        elif "/" in node.written and ("limits" in node.written or "requests" in node.written):
-            roots = [root for root in parse_inline(node) or [] if root.is_map or root.is_list]
-            pending += [mapping._replace(node=root) for root in roots]
+        else:
+            pending += [mapping._replace(node=root) for root in _yaml_in_string(node)]
+
+
+def _yaml_in_string(node: YamlNode) -> list[YamlNode]:
+    """Only a string that could hold a legacy limit is parsed."""
+    text = node.written
+    if "/" not in text or not ("limits" in text or "requests" in text):
+        return []
+    return [root for root in parse_inline(node) or [] if root.is_map or root.is_list]
 
 
 def _amounts(mapping: _Mapping, drivers: Drivers, own_words: dict[str, str]) -> dict[str, YamlNode]:
@@ -167,12 +174,17 @@ def _may_be_positive(amount: YamlNode) -> bool:
     return amount.is_unknown or (quantity.from_value(amount.value) or 0) > 0
 
 
-def _is_budget(manifest: Manifest, mapping: _Mapping) -> bool:
+def is_budget(manifest: Manifest, keys: Sequence[str]) -> bool:
+    """Whether the amounts below these keys of an object are a bound for many pods, such as a NodePool's `limits`."""
     if manifest.group == _GROUP_OF_CONSTRAINTS:
         return True
-    if mapping.is_in_container_resources:
-        return any(map(_KEY_OF_QUOTAS.fullmatch, mapping.keys))
-    return any(_BOUND_FOR_MANY_PODS.search(word) for word in (manifest.kind, *mapping.keys))
+    if _leads_into_container_resources(keys):
+        return any(map(_KEY_OF_QUOTAS.fullmatch, keys))
+    return any(_BOUND_FOR_MANY_PODS.search(word) for word in (manifest.kind, *keys))
+
+
+def _leads_into_container_resources(keys: Sequence[str]) -> bool:
+    return len(keys) > 1 and bool(_KEY_OF_CONTAINER_RESOURCES.search(keys[-2]))
 
 
 def _workload(manifest: Manifest, mapping: _Mapping, amounts: dict[str, YamlNode]) -> Workload:

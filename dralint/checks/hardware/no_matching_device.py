@@ -12,14 +12,14 @@ from dralint.model.claims import Claim, Constraint, RequestOption
 from dralint.model.node_requirements import NodeRequirements
 from dralint.model.view import BundleView
 from dralint.problems import Problem
-from dralint.scheduler import exclusions
+from dralint.scheduler.allocation.requests import ResolvedRequest
 from dralint.scheduler.described import all_snapshots
-from dralint.scheduler.funnel import find_exclusion
-from dralint.scheduler.messages import describe_exclusion
+from dralint.scheduler.explanation import exclusions
+from dralint.scheduler.explanation.funnel import find_exclusion
+from dralint.scheduler.explanation.messages import describe_exclusion
 from dralint.scheduler.planner import Planner
 from dralint.scheduler.pod_sets import PodClaim, PodSet
 from dralint.scheduler.reasons import Cause, Reason
-from dralint.scheduler.requests import ResolvedRequest
 from dralint.scheduler.snapshot import ClusterSnapshot
 from dralint.scheduler.state import ClusterState
 from dralint.words import join_words
@@ -30,8 +30,9 @@ _ResolvedOptions = dict[RequestOption, ResolvedRequest]
 
 def check(view: BundleView) -> Iterator[Problem]:
     snapshots = all_snapshots(view.cluster)
-    # Without slices, the driver's profile is asked first.
-    reported = {fault.manifest for fault in predicted_faults(view)} if view.cluster.hardware else set()
+    reported = set()
+    if view.cluster.hardware:  # Without slices, the driver's profile is asked first.
+        reported = {fault.manifest for fault in predicted_faults(view)}
     for claim in view.claims(despite=all_but(Doubt.UNKNOWN_REQUESTS)):
         if claim.manifest not in reported:
             for snapshot in snapshots:
@@ -131,7 +132,9 @@ def _constraint_problem(view: BundleView, claim: Claim, constraint: Constraint, 
             own_values = resolved[option].attribute_values(device, attribute)
             if isinstance(own_values, frozenset):
                 values.update(value.text for value in own_values)
-    published = f"the devices publish {join_words(sorted(values))}" if values else "no matching device publishes it"
+    published = "no matching device publishes it"
+    if values:
+        published = f"the devices publish {join_words(sorted(values))}"
     verb = "differ" if constraint.distinct else "agree"
     return Problem(
         RULE,

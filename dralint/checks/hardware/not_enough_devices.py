@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from dralint.analysis.device_plugins import is_unserved
 from dralint.analysis.hardware import missing_hardware_severity
-from dralint.analysis.pending_together import pending_beside_their_siblings
-from dralint.analysis.pending_workloads import PendingWorkload, pending_workloads
+from dralint.analysis.hardware.device_plugins import is_unserved
+from dralint.analysis.hardware.pending_together import pending_beside_their_siblings
+from dralint.analysis.hardware.pending_workloads import PendingWorkload, pending_workloads
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt
 from dralint.model.claims import Claim, ClaimKind
@@ -13,7 +13,7 @@ from dralint.model.inventory import NamespacedName
 from dralint.model.view import BundleView
 from dralint.problems import Problem, Size
 from dralint.scheduler.dry_run import dry_run
-from dralint.scheduler.messages import describe
+from dralint.scheduler.explanation.messages import describe
 from dralint.scheduler.planner import Planner
 from dralint.scheduler.reasons import Cause
 from dralint.scheduler.state import ClusterState
@@ -69,7 +69,9 @@ def _limits_that_no_node_serves(view: BundleView) -> Iterator[Problem]:
 def _help(view: BundleView, pending: PendingWorkload) -> str:
     if pending.reason.cause is Cause.TAINTED:
         return "tolerate the taint in the request, or remove it"
-    help = "select the nodes that have the devices" if pending.workload.per_node else "ask for fewer, or add devices"
+    help = "ask for fewer, or add devices"
+    if pending.workload.per_node:
+        help = "select the nodes that have the devices"
     if pending.placement.placed and _would_fit_with_one_claim(view, pending):
         return f"all would fit if they shared one ResourceClaim, named with resourceClaimName; or {help}"
     return help

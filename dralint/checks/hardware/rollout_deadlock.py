@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dralint.analysis.hardware import missing_hardware_severity
-from dralint.analysis.pending_workloads import is_explained_by_another_rule
+from dralint.analysis.hardware.pending_workloads import is_explained_by_another_rule
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt
 from dralint.lazy_regex import lazy_regex
@@ -11,7 +11,7 @@ from dralint.model.view import BundleView
 from dralint.model.workloads import Workload
 from dralint.problems import Problem
 from dralint.scheduler.dry_run import dry_run
-from dralint.scheduler.messages import describe
+from dralint.scheduler.explanation.messages import describe
 from dralint.scheduler.reasons import Cause
 from dralint.source.nodes import YamlNode
 from dralint.source.text import Span
