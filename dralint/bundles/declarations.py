@@ -44,14 +44,22 @@ def build_declared(
 
     bundles: dict[Hashable, Bundle] = {}
     applied_paths: set[str] = set()
+    keys_by_top: dict[str, list[Hashable]] = {}
     for parent in parents:
         if parent.bundle.path in applied_paths:  # An earlier chain has passed through it.
             continue
+        keys = []
         for key, bundle, _ in follower.follow(parent, _bootstrap(parent.bundle, cluster_folders)):
             bundles[key] = bundle
-            applied_paths.update(bundle.folders, bundle.documents)
+            keys.append(key)
+            for path in (*bundle.folders, *bundle.documents):
+                applied_paths.add(path)
+                # Where two folders apply each other, an earlier chain may turn out to be a part of this one.
+                for repeated_key in keys_by_top.pop(path, ()):
+                    del bundles[repeated_key]
             if len(bundles) > limits.APPLICATIONS:
                 raise DralintError(f"Flux and Argo CD apply over {limits.APPLICATIONS:,} folders, dralint's limit")
+        keys_by_top.setdefault(parent.bundle.path, []).extend(keys)
     return bundles
 
 
