@@ -217,3 +217,14 @@ def test_names_from_outside_the_repository_are_not_shown(repo, tmp_path_factory)
     found = usage(repo.commit())
     assert "private" not in str(found)
     assert [skip["kind"] for skip in found["skipped"]] == ["outside-not-counted"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "is_over"), [({}, True), ({"allocationMode": "All"}, False), ({"adminAccess": True}, False)]
+)
+def test_only_devices_that_would_be_taken_are_over_the_hardware(repo, fields, is_over):
+    hardware = [{"devices": 1, "class": o.NVIDIA}]
+    objects = [o.template(requests=[o.request(**fields)]), o.workload(replicas=2)]
+    text = repo.write({"a.yaml": objects, ".dralint.yaml": {"hardware": hardware}}).run("usage").out
+    assert text.count("1 in the cluster") == 2
+    assert (" over" in text) == is_over

@@ -33,6 +33,7 @@ class Count(NamedTuple):
     """One of the bundles, from which quotas and hardware are looked up."""
     left_out: set[str]
     """The overlays, releases and files that are alternatives to those counted."""
+    overstates_hardware: bool
 
 
 def workloads_in(project: Project, views: Sequence[BundleView], scope: Scope) -> list[WorkloadInView]:
@@ -82,7 +83,19 @@ def _counts_of_class(class_name: str, tenants: list[WorkloadInView]) -> Iterator
         for resource in resources[tenant]:
             by_resource.setdefault(resource, []).append(tenant)
     for resource, requesters in by_resource.items():
-        yield resource, Count(_amounts(resource, requesters), requesters[0].view, labels)
+        amounts = _amounts(resource, requesters)
+        yield resource, Count(amounts, requesters[0].view, labels, _overstates_hardware(resource, requesters))
+
+
+def _overstates_hardware(resource: Resource, tenants: list[WorkloadInView]) -> bool:
+    """`allocationMode: All` takes only the devices that there are, and admin access takes none."""
+    for demand in demands_of(tenants):
+        if isinstance(demand.asked, DeviceLimit):
+            continue
+        for option in demand.asked.options:
+            if option.class_name == resource.name and (option.count is None or option.admin_access):
+                return True
+    return False
 
 
 def _resources_of(tenant: WorkloadInView) -> list[Resource]:

@@ -108,6 +108,7 @@ class _Table:
                     row.requesters.setdefault(requester, Change()).add(change)
                 if not reading.is_earlier:
                     self.left_out |= count.left_out
+                    row.overstates_hardware |= count.overstates_hardware
 
     def _row(self, place: ClusterNamespace, resource: Resource, count: Count) -> Row:
         cluster, namespace = place

@@ -64,6 +64,8 @@ class Row:
     quota: int | None = None
     hardware: int | None = None
     """The cluster's devices of the resource's class."""
+    overstates_hardware: bool = False
+    """It counts a request as a quota does, though the request takes fewer devices than that, or none."""
 
     @property
     def amount(self) -> Change:
@@ -80,6 +82,7 @@ class Total:
     cluster: str | None
     class_name: str
     hardware: int | None
+    overstates_hardware: bool = False
     amount: Change = field(default_factory=Change)
     by_limit: Change = field(default_factory=Change)
 
@@ -99,6 +102,7 @@ class Usage(NamedTuple):
             key = (row.cluster or "", row.resource.class_name)
             total = totals.setdefault(key, Total(row.cluster, row.resource.class_name, row.hardware))
             total.amount.add(row.amount)
+            total.overstates_hardware |= row.overstates_hardware
             if row.resource.is_legacy:
                 total.by_limit.add(row.amount)
         return [totals[key] for key in sorted(totals)]

@@ -63,13 +63,13 @@ class _Wording:
 
     def row(self, row: Row) -> list[str]:
         devices = row.amount.now.devices
-        bound = _bound(devices, row.quota, "in the quota") or _bound(devices, row.hardware, "in the cluster")
+        bound = _bound(devices, row.quota, "in the quota") or _hardware_bound(row)
         cluster = row.cluster or self._other_cluster
         namespace = row.namespace or _NOT_SET
         return [cluster, namespace, row.resource.name, *self._amount(row.amount), bound, self._requesters(row)]
 
     def total(self, total: Total) -> list[str]:
-        bound = _bound(total.amount.now.devices, total.hardware, "in the cluster")
+        bound = _hardware_bound(total)
         cluster = total.cluster or self._other_cluster
         return [cluster, total.class_name, *self._amount(total.amount), bound, _migration(total)]
 
@@ -114,6 +114,12 @@ def _bound(devices: int, available: int | None, where: str) -> str:
         return ""
     text = f"{bar(devices / max(available, devices, 1))} {available} {where}"
     return f"{text}, {devices - available} over" if devices > available else text
+
+
+def _hardware_bound(row: Row | Total) -> str:
+    if row.overstates_hardware and row.hardware is not None:
+        return f"{row.hardware} in the cluster"
+    return _bound(row.amount.now.devices, row.hardware, "in the cluster")
 
 
 def _migration(total: Total) -> str:
