@@ -126,9 +126,8 @@ def parse_page(name: str, text: str) -> Rule:
     effect = _EFFECT.fullmatch(header.required("Effect"))
     if effect is None:
         raise header.error("Effect", 'write the effect and what it means, as in "pending (the pod will stay Pending)"')
-    # The severity may go on with its exceptions, as in "error, or warning for a beta version".
-    severity = re.split(r"[ ,]", header.required("Severity"))[0]
-    needs = header.optional("Needs").strip("`")
+    severity = _first_word(header.required("Severity"))
+    needs = _first_word(header.optional("Needs")).strip("`")
     traits = header.optional("Traits").replace(",", " ").split()
     return Rule(
         name=name,
@@ -140,6 +139,12 @@ def parse_page(name: str, text: str) -> Rule:
         traits=frozenset(header.choice("Traits", trait, Trait) for trait in traits),
         needs=header.choice("Needs", needs, RequiredOption) if needs else None,
     )
+
+
+def _first_word(value: str) -> str:
+    """A value may go on with its exceptions, as in "error, or warning for a beta version"."""
+    word, *_ = re.split(r"[ ,]", value)
+    return word
 
 
 class _Header:

@@ -31,6 +31,7 @@ class SkipKind(Enum):
     RELEASE_NOT_RENDERED = "helm did not render the chart {chart} with {values}: {cause}"
     KUSTOMIZE_CHART_NOT_RENDERED = "the chart {name} is not rendered; that needs helm, and the chart in the project"
     VALUES_NOT_READ = "the values in {name} cannot be read, so the release is not fully checked; " + _PIPE_THE_BUILD
+    VALUES_MISSING = "{name} does not exist, so the release is not fully checked; did you mean {intended}?"
     UNUSED_COMPONENT = (
         "part of a component that nothing includes, so its patches and references are not checked; "
         "list it under `components` in a kustomization"

@@ -47,7 +47,13 @@ ABOUT_A_BUILD = frozenset(
 )
 """These are listed if they keep a check from judging a claim or a pod of their bundle."""
 _ABOUT_AN_INPUT = frozenset(
-    [SkipKind.RELEASE_NOT_RENDERED, SkipKind.VALUES_NOT_READ, SkipKind.CHART_PART_NOT_READ, SkipKind.OUTSIDE_PROJECT]
+    [
+        SkipKind.RELEASE_NOT_RENDERED,
+        SkipKind.VALUES_NOT_READ,
+        SkipKind.VALUES_MISSING,
+        SkipKind.CHART_PART_NOT_READ,
+        SkipKind.OUTSIDE_PROJECT,
+    ]
 )
 """These are listed if their bundle has DRA fields, or its chart or values have DRA text."""
 

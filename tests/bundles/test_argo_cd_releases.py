@@ -151,3 +151,30 @@ def test_a_chart_in_the_project_is_rendered_and_not_also_judged_by_its_values(re
     repo.write({"app.yaml": application({"path": "charts/model", "helm": {"valuesObject": values}})})
     finding = repo.write({"gpu.yaml": o.template()}).one()
     assert (finding["rule"], finding["object"]["kind"]) == ("claim-not-found", "Pod")
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("values-prd.yaml", 'does not exist, so the release is not fully checked; did you mean "values-prod.yaml"?'),
+        ("secrets.yaml", "cannot be read"),
+    ],
+)
+def test_a_missing_values_file_gets_the_name_that_is_close(repo, name, reason):
+    release = local_release(repo, {"charts/model/values-prod.yaml": {"a": 1}}, valueFiles=[name])
+    (skip,) = release.values.reports
+    assert reason in skip.reason
+    assert not release.values.is_complete
+
+
+def test_an_application_is_built_once_where_argo_cd_manages_itself(repo):
+    files = {
+        "argo/root.yaml": application({"path": "argo/apps"}, name="root"),
+        "argo/kustomization.yaml": "resources: []\n",
+        "argo/apps/kustomization.yaml": o.kustomization("model.yaml", "self.yaml"),
+        "argo/apps/self.yaml": application({"path": "argo"}, name="argocd"),
+        "argo/apps/model.yaml": application({"path": "model"}, name="model"),
+        "model/a.yaml": [o.template(), o.workload()],
+    }
+    assert repo.write(files).run("usage", "--format=json").json["notices"] == []
+    assert "2 objects" in repo.run().err + repo.run().out

@@ -55,13 +55,14 @@ def explain_failure(
         path = release.declared_at.source.path or os.path.join(chart.folder, CHART_FILE)
         name = quote(repository.relative_name(chart.folder))
         return skip_file(SkipKind.RELEASE_NOT_RENDERED, path, chart=name, values=values, cause=failure.message)
+    label = "what this template prints is not YAML" if _OUTPUT_IS_NOT_YAML in failure.message else "helm stops here"
     return Problem(
         CHART_FAILS,
         release.declared_at.head_span,
         f"helm cannot render the release {quote(release.name)} with {values}: {failure.message}",
         manifest=release.owner,
         help="fix the values or the chart; nothing in this release is checked",
-        related=(Related(template_line, "helm stops here"),) if template_line else (),
+        related=(Related(template_line, label),) if template_line else (),
         severity=severity,
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dralint.bundles.helm.release import ReleaseValues
 from dralint.bundles.helm.set_values import layer_that_sets, parse_name
 from dralint.bundles.helm.values import merge_values
+from dralint.bundles.kustomize.missing_files import closest_file_name
 from dralint.bundles.parse_errors import explain_parse_error
 from dralint.bundles.repository import Repository
 from dralint.problems import Problem
@@ -94,8 +95,21 @@ class ValuesBuilder:
             self.add_unknown(named_at, quote(named_at.written), text=document.source.text)
         elif document:
             self.add_document(document, fill=fill)
-        elif named_at.is_unknown or resolved is None or not is_optional:
+        elif resolved is None:
             self.add_unknown(named_at, quote(named_at.written))
+        elif not is_optional:
+            self._add_missing_file(named_at, resolved)
+
+    def _add_missing_file(self, named_at: YamlNode, path: str) -> None:
+        """It may be made later or be on another branch, so it is no finding. A typo is likely if a name is close."""
+        files = self._repository.files
+        intended = None if files.tree.exists(path) else closest_file_name(files, path)
+        if intended is None:
+            self.add_unknown(named_at, quote(named_at.written))
+            return
+        self._note_unread_layer()
+        name = quote(named_at.written)
+        self._reports.append(skip_at(SkipKind.VALUES_MISSING, named_at, name=name, intended=quote(intended)))
 
     def add_document(self, document: Document, *, fill: Callable[[YamlNode], YamlNode] | None = None) -> None:
         self._documents.append(document)

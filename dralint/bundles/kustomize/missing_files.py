@@ -15,8 +15,13 @@ def explain_missing_file(files: Files, node: YamlNode, path: str) -> Refusal:
         return Refusal(node.head_span, f"{name} is a folder, and a file is needed here", "name a file")
     if files.tree.is_staged and not files.tree.exists(path) and os.path.exists(path):
         return Refusal(node.head_span, f"{name} is not staged", "add it with git add")
-    folder, file_name = os.path.split(path)
-    siblings = files.memo.get(("spelling", folder), lambda: Spelling(files.folders.entries(folder) or ()))
-    intended = siblings.closest(file_name)
+    intended = closest_file_name(files, path)
     help = f"did you mean {quote(intended)}?" if intended else "restore it"
     return Refusal(node.head_span, f"{name} does not exist", help)
+
+
+def closest_file_name(files: Files, path: str) -> str | None:
+    """The name in the same folder that a missing path may be a typo of."""
+    folder, file_name = os.path.split(path)
+    siblings = files.memo.get(("spelling", folder), lambda: Spelling(files.folders.entries(folder) or ()))
+    return siblings.closest(file_name)

@@ -70,3 +70,9 @@ def test_a_chart_that_was_named_stops_the_run(repo):
     result = repo.write(chart(deployment=NEEDS_A_TEAM)).run("--helm-chart=charts/model")
     assert result.code == 2
     assert "team is required" in result.err
+
+
+def test_output_that_is_not_yaml_is_not_blamed_on_a_line_of_the_template(repo):
+    repo.write({**chart(deployment=charts.DEPLOYMENT + "a: b: c\n"), **helmfile("a.yaml"), "a.yaml": "label: a\n"})
+    (related,) = repo.one("--select", "chart-fails")["related"]
+    assert related["message"] == "what this template prints is not YAML"
