@@ -68,7 +68,9 @@ def workloads_in_namespace(view: BundleView, namespace: str | None) -> Namespace
     if namespace is None:
         return cache.get(("without a namespace", view), lambda: _without_a_namespace(view))
     namespaces = cache.get("workloads by namespace", lambda: _by_namespace(view.project))
-    return namespaces[namespace].seen_from(view) if namespace in namespaces else NamespaceWorkloads([])
+    if namespace not in namespaces:
+        return NamespaceWorkloads([])
+    return namespaces[namespace].seen_from(view)
 
 
 def _without_a_namespace(view: BundleView) -> NamespaceWorkloads:

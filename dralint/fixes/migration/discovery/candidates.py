@@ -100,7 +100,9 @@ class CandidateFinder:
             hidden_parts = self._located(found.hidden_parts)
         except Declined as declined:
             return WorkloadBuild(view, workload, limits, obstacle=declined.reason) if limits else None
-        return WorkloadBuild(view, workload, limits, parts, hidden_parts) if limits or parts else None
+        if not limits and not parts:
+            return None
+        return WorkloadBuild(view, workload, limits, parts, hidden_parts)
 
     def _may_have_lost_limits(self, workload: Workload) -> bool:
         manifest = workload.manifest
