@@ -12,6 +12,7 @@ custom-resources:
         each: [object.spec.workflowTemplateRef, object.spec.workflowSpec.workflowTemplateRef]
         when: "!ref.?clusterScope.orValue(false)"
         name: ref.name
+        only-called: {list: templates, by: [entrypoint, onExit, template]}
       - <<: *whole
         kinds: [ClusterWorkflowTemplate]
         when: ref.?clusterScope.orValue(false)

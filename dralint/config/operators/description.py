@@ -24,6 +24,14 @@ class Layer(NamedTuple):
     """It only supplies the keys that the layers before it lack."""
 
 
+class CalledItems(NamedTuple):
+    """A list in a base's `spec` whose items call each other by name, like the templates of a workflow."""
+
+    list_key: str
+    calling_keys: list[str]
+    """The keys, at any depth, whose values are the names of items."""
+
+
 class BaseReference(NamedTuple):
     """How an object names another that it is merged with, such as a job its runtime."""
 
@@ -43,6 +51,8 @@ class BaseReference(NamedTuple):
     """What is assumed of a base that is not in view."""
     lends_pods: bool
     """The object only borrows whole pods of the base, and its own pods are complete without it."""
+    only_called: CalledItems | None
+    """The object takes only the items of this list that it calls."""
 
 
 class SelectorSource(NamedTuple):

@@ -7,6 +7,7 @@ from dralint.catalog import Severity, load_rule
 from dralint.config.operators.description import (
     Attachment,
     BaseReference,
+    CalledItems,
     CreatedTemplate,
     InnerTemplates,
     Layer,
@@ -99,7 +100,14 @@ def _base_reference(node: YamlNode) -> BaseReference:
         layers=_layers(node.get("layers"), _IN_BASE),
         stand_in=node.get("stand-in"),
         lends_pods=node.get("lends-pods").value is True,
+        only_called=_called_items(node.get("only-called")),
     )
+
+
+def _called_items(node: YamlNode) -> CalledItems | None:
+    if not node.present:
+        return None
+    return CalledItems(node.get("list").written, [key.written for key in node.get("by").items])
 
 
 def _pod_set(node: YamlNode) -> PodSetDescription:

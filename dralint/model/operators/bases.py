@@ -12,6 +12,7 @@ from dralint.model.contents import Contents, OperatorObject, add_operator_output
 from dralint.model.definitions import Definition, DefinitionIndex
 from dralint.model.operators.pods import FoundBase, OperatorOutput, make_pods
 from dralint.model.operators.variables import Variables
+from dralint.model.workloads import Workload
 from dralint.problems import Problem, crash
 from dralint.source.manifest import Manifest, has_dra_keys
 from dralint.source.nodes import YamlNode
@@ -21,13 +22,32 @@ _Condition = Callable[[OperatorObject], bool]
 
 
 def with_merged_pods(all_contents: Sequence[Contents]) -> list[Contents]:
-    """The same contents, with the pods of such objects. A base that one of them uses has no pods of its own."""
+    """The same contents, with the pods of such objects. A base loses the pods that one of them uses."""
     finder = BaseFinder(all_contents)
-    completed = [_complete(contents, finder) for contents in all_contents]
-    return [_without_pods_of(finder.used, contents) for contents in completed]
+    used = _UsedPods()
+    completed = [_complete(contents, finder, used) for contents in all_contents]
+    return [_without_pods_of(used, contents) for contents in completed]
 
 
-def _complete(contents: Contents, finder: "BaseFinder") -> Contents:
+class _UsedPods:
+    """The pods of bases that are a part of another object's pods."""
+
+    def __init__(self) -> None:
+        self._whole_bases: set[Manifest] = set()
+        self._called_parts: defaultdict[Manifest, set[str]] = defaultdict(set)
+
+    def add(self, found: FoundBase, pods_of_user: list[Workload]) -> None:
+        if found.reference.only_called:
+            for base in found.copies:
+                self._called_parts[base].update(pod.part for pod in pods_of_user)
+        elif not found.reference.lends_pods:
+            self._whole_bases.update(found.copies)
+
+    def __contains__(self, pod: Workload) -> bool:
+        return pod.manifest in self._whole_bases or pod.part in self._called_parts.get(pod.manifest, ())
+
+
+def _complete(contents: Contents, finder: "BaseFinder", used: _UsedPods) -> Contents:
     objects = [item for item in contents.operator_objects if item.operator.bases]
     if not objects:
         return contents
@@ -47,6 +67,8 @@ def _complete(contents: Contents, finder: "BaseFinder") -> Contents:
             continue
         add_operator_output(contents, output.workloads, output.claims)
         contents.admission_problems.extend(problems)
+        for found in bases:
+            used.add(found, output.workloads)
         used_bases += [found.base for found in bases if found.base]
     return contents._replace(bases=used_bases)
 
@@ -61,12 +83,12 @@ def _make_pods(item: OperatorObject, release: Release, bases: list[FoundBase]) -
     return item.pods.get_latest(tuple(found.base for found in bases), make)
 
 
-def _without_pods_of(used_bases: set[Manifest], contents: Contents) -> Contents:
+def _without_pods_of(used: _UsedPods, contents: Contents) -> Contents:
     if not contents.operator_objects:
         return contents
     return contents._replace(
-        workloads=[workload for workload in contents.workloads if workload.manifest not in used_bases],
-        pods_of_bases=[workload for workload in contents.workloads if workload.manifest in used_bases],
+        workloads=[workload for workload in contents.workloads if workload not in used],
+        pods_of_bases=[workload for workload in contents.workloads if workload in used],
     )
 
 
@@ -94,8 +116,6 @@ class BaseFinder:
     def __init__(self, all_contents: Sequence[Contents]) -> None:
         self._definitions: defaultdict[tuple[str, str | None], list[Definition[OperatorObject]]] = defaultdict(list)
         self._indexes = Cache()
-        self.used: set[Manifest] = set()
-        """The bases whose pods are all a part of another object's pods."""
         for contents in all_contents:
             for item in contents.operator_objects:
                 for name in (item.manifest.name, None):
@@ -121,9 +141,7 @@ class BaseFinder:
         base = _unambiguous(matches)
         if base is None and reference.is_optional and not any(has_dra_keys(match.node) for match in matches):
             return None
-        if base and not reference.lends_pods:
-            self.used.update(matches)
-        return FoundBase(reference, entry["ref"], name, base)
+        return FoundBase(reference, entry["ref"], name, base, copies=matches if base else [])
 
     def _matches(
         self, user: Manifest, bundle: Bundle, reference: BaseReference, name: YamlNode, is_chosen: _Condition

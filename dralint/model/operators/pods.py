@@ -14,6 +14,7 @@ from dralint.doubt import Doubt
 from dralint.model import pod_specs
 from dralint.model.claims import Claim
 from dralint.model.operators.attachments import attach
+from dralint.model.operators.calls import without_uncalled_items
 from dralint.model.operators.layers import MergedValue, Merger
 from dralint.model.operators.templates import OwnTemplates
 from dralint.model.operators.variables import Variables
@@ -37,6 +38,8 @@ class FoundBase(NamedTuple):
     name: YamlNode
     base: Manifest | None
     """None if it is not in view."""
+    copies: list[Manifest]
+    """The base, and the equally near objects with the same spec."""
 
 
 class OperatorOutput(NamedTuple):
@@ -99,6 +102,9 @@ class _PodMaker:
                 merged = self._merger.merge(merged, ABSENT.with_value({"spec": base.get("spec")}))
         merged = self._merger.merge(merged, self._manifest.node)
         merged = self._merger.apply(merged, self._operator.patches, variables.bind("object", merged))
+        for found in self._bases:
+            if found.base and found.reference.only_called:
+                merged = without_uncalled_items(merged, found.base.node, found.reference.only_called)
         return variables.bind("object", merged)
 
     def _missing_base(self, found: FoundBase) -> Skip:

@@ -123,3 +123,63 @@ def test_plan_places_only_the_largest_step(repo):
     result = repo.run("plan", "app.yaml", "--inventory=cluster.yaml")
     assert result.code == 0
     assert "runs in turn" in result.out + result.err
+
+
+def running(entrypoint, **spec):
+    return workflow(workflowTemplateRef={"name": "shared", "clusterScope": True}, entrypoint=entrypoint, **spec)
+
+
+def calls(name, callee):
+    return {"name": name, "steps": [[{"name": "run", "template": callee}]]}
+
+
+GPU_STEP = step("on-gpu", container=uses(), resourceClaims=CLAIMS)
+SHARED = library(
+    "shared",
+    calls("cpu-flow", "on-cpu"),
+    calls("gpu-flow", "inner"),
+    {
+        "name": "inner",
+        "dag": {"tasks": [{"name": "run", "template": "on-gpu"}, {"name": "again", "template": "inner"}]},
+    },
+    step("on-cpu"),
+    GPU_STEP,
+)
+
+
+@pytest.mark.parametrize("kind", ["Workflow", "CronWorkflow"])
+def test_a_template_that_the_workflow_never_calls_is_not_built_in_its_namespace(repo, kind):
+    assert found(repo, template(namespace="argo"), SHARED, running("cpu-flow", kind=kind), notes=True) == []
+
+
+@pytest.mark.parametrize(
+    "user",
+    [
+        running("gpu-flow"),
+        running("on-gpu"),
+        running("cpu-flow", onExit="gpu-flow"),
+        running("cpu-flow", hooks={"exit": {"template": "on-gpu"}}),
+        running("{{workflow.parameters.flow}}"),
+        running(None),
+    ],
+)
+def test_a_template_that_the_workflow_may_call_is_built_in_its_namespace(repo, user):
+    assert found(repo, template(namespace="argo"), SHARED, user) == [("cross-namespace-claim", "one-gpu")]
+
+
+def test_the_entrypoint_may_be_that_of_the_workflow_template(repo):
+    shared = {**SHARED, "spec": {**SHARED["spec"], "entrypoint": "cpu-flow"}}
+    user = thing("argoproj.io/v1alpha1", "Workflow", "run", "ml", spec=running("unset")["spec"])
+    del user["spec"]["entrypoint"]
+    assert found(repo, template(namespace="argo"), shared, user) == []
+
+
+def test_a_template_that_no_workflow_calls_is_still_checked_by_itself(repo):
+    objects = [template("one-gpus", namespace="argo"), SHARED]
+    assert ("claim-not-found", "one-gpu") in found(repo, *objects)
+    assert found(repo, *objects, running("cpu-flow")) == found(repo, *objects)
+
+
+def test_a_template_that_the_workflow_never_calls_is_not_charged(repo):
+    assert devices_asked_for(repo, TEMPLATE, SHARED, running("gpu-flow")) == 1
+    assert devices_asked_for(repo, TEMPLATE, SHARED, running("cpu-flow")) == 0
