@@ -157,6 +157,10 @@ class Bundle:
                 return True
         if self.destination and other.destination and self.destination.kind is other.destination.kind:
             return self.destination == other.destination
+        return self._builds_could_join(other)
+
+    def _builds_could_join(self, other: Bundle) -> bool:
+        """For bundles whose clusters do not tell."""
         if other.enclosing_kustomization and not self.is_loose_file:
             # A file that lies beside a kustomization, or below one of this bundle's, was left out of the build.
             return other.enclosing_kustomization not in self.folders and other.enclosing_kustomization != other.folder

@@ -7,7 +7,6 @@ from dralint.analysis.claim_users import ClaimUsers
 from dralint.analysis.sharing import SharingObstacle, sharing_obstacle
 from dralint.catalog import Severity, load_rule
 from dralint.doubt import Doubt, all_but
-from dralint.model.containers import Container
 from dralint.model.links import ResolvedRef
 from dralint.model.view import BundleView
 from dralint.model.workloads import PodLayout
@@ -64,7 +63,7 @@ def _check_containers(view: BundleView) -> Iterator[Problem]:
                 continue
             *earlier, last = uses
             # Some releases of a driver free the claim when its container stops.
-            run_in_turn = all(_stops_before_the_next(use.container) for use in earlier)
+            run_in_turn = all(use.container.stops_before_the_next for use in earlier)
             outcome = "may refuse all but the first" if run_in_turn else "gives it to one container only"
             yield Problem(
                 RULE,
@@ -77,8 +76,3 @@ def _check_containers(view: BundleView) -> Iterator[Problem]:
                 ),
                 severity=Severity.WARNING if run_in_turn else None,
             )
-
-
-def _stops_before_the_next(container: Container) -> bool:
-    """An init container does, unless it is a sidecar."""
-    return container.is_init and container.node.get("restartPolicy").value != "Always"

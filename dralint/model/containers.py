@@ -45,6 +45,11 @@ class Container(NamedTuple):
         return self.node.get("resources")
 
     @property
+    def stops_before_the_next(self) -> bool:
+        """An init container does, unless it is a sidecar. It then hands its devices on."""
+        return self.is_init and self.node.get("restartPolicy").value != "Always"
+
+    @property
     def hides_claims(self) -> bool:
         """Whether a placeholder, or a value of the wrong type, stands where its list of claims could be."""
         return not self.node.is_map or self.resources.is_unknown or self.resources.get("claims").is_unknown

@@ -82,13 +82,20 @@ class Linker:
         viewpoint = _viewpoint(contents.bundle, workload)
         if found := self._find(contents, viewpoint, ref.kind, workload.namespace, name):
             return _link_to(found, workload, ref)
+        return self._link_to_nothing(contents, viewpoint, workload, ref, ref.kind)
+
+    def _link_to_nothing(
+        self, contents: Contents, viewpoint: Bundle, workload: Workload, ref: PodClaimRef, kind: ClaimKind
+    ) -> Link:
+        """Whether an object that was not found may be out of view, and else what the reference may have meant."""
+        name = ref.target.written
         if workload.doubt.has_any(_HIDES_DEFINITIONS):
             return Link(workload, ref, LinkStatus.UNKNOWN)
         if contents.bundle.lacks_a_dependency and self._definitions.claims_in(contents.bundle, name):
             # The name means the chart's own object, whatever else a dependency creates.
-            may_be_unseen = self._unseen.has_sign_of(ref.kind, workload.namespace, name)
+            may_be_unseen = self._unseen.has_sign_of(kind, workload.namespace, name)
         else:
-            may_be_unseen = self._unseen.may_define_claim(viewpoint, ref.kind, workload.namespace, name)
+            may_be_unseen = self._unseen.may_define_claim(viewpoint, kind, workload.namespace, name)
         if may_be_unseen:
             return Link(workload, ref, LinkStatus.UNKNOWN)
 
@@ -99,7 +106,7 @@ class Linker:
             if claim := claims.first(subset & claims.in_namespace(workload.namespace)):
                 return Link(workload, ref, LinkStatus.WRONG_KIND, [claim])
         for claims, subset in namesakes:
-            if claim := claims.first(subset & claims.of_kind(ref.kind)):
+            if claim := claims.first(subset & claims.of_kind(kind)):
                 return Link(workload, ref, LinkStatus.OTHER_NAMESPACE, [claim])
         return Link(workload, ref, LinkStatus.MISSING)
 

@@ -50,7 +50,3 @@ class Document:
         last_visible = max(len(text.rstrip()) - 1, 0)
         start = min(offset, last_visible)
         return Span(self.source, start, min(start + 1, len(text)))
-
-    def error_line(self) -> str:
-        """The error as one line: `path:line:column: message`."""
-        return f"{self.error_span.where()}: {self.error}"

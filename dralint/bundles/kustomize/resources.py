@@ -52,26 +52,30 @@ class ResourceReader:
 
         is_about_devices = bool(flags & FileFlags.DEVICES)
         self.has_seen_devices |= is_about_devices
-        must_parse = is_about_devices
-        if self._other_files is OtherFiles.CHECK and not must_parse:
-            must_parse = "containers" in searchable(self._files.read(path) or b"")
-
+        must_parse = is_about_devices or self._may_get_devices(path)
         if is_checked:
             nodes = self._context.builder.read_objects(document, must_parse=must_parse)
         else:
             self.unchecked_paths.add(path)
             nodes = list(objects_in(document.roots))
 
-        if document.error and is_about_devices:
-            self._context.note_unseen_objects()
-        elif document.error or any(root.is_unknown for root in document.roots):
-            self._context.hide_objects()
+        self._note_hidden_objects(document, is_about_devices=is_about_devices)
         if is_read_by_kustomize:
             if document.error and not must_parse:
                 self._refuse_broken_file(document)
             for node in nodes:
                 self._check_identity(node)
         return [node for node in nodes if node.fields]  # Kustomize drops a document that is just `{}`.
+
+    def _may_get_devices(self, path: str) -> bool:
+        """Whether a patch could give devices to a pod in the file."""
+        return self._other_files is OtherFiles.CHECK and "containers" in searchable(self._files.read(path) or b"")
+
+    def _note_hidden_objects(self, document: Document, *, is_about_devices: bool) -> None:
+        if document.error and is_about_devices:
+            self._context.note_unseen_objects()
+        elif document.error or any(root.is_unknown for root in document.roots):
+            self._context.hide_objects()
 
     def _refuse_broken_file(self, document: Document) -> None:
         error = document.error

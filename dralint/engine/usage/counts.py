@@ -60,36 +60,36 @@ def is_counted(project: Project, view: BundleView) -> bool:
     return not has_outside_input(bundle, project.boundary)
 
 
-def counts_of(tenants: Sequence[WorkloadInView]) -> Iterator[tuple[Resource, Count]]:
+def counts_of(workloads: Sequence[WorkloadInView]) -> Iterator[tuple[Resource, Count]]:
     """For the workloads of one place. Alternatives are weighed by a class's devices, by claim and by limit together."""
     by_class: dict[str, list[WorkloadInView]] = {}
-    for tenant in tenants:
-        for class_name in dict.fromkeys(resource.class_name for resource in _resources_of(tenant)):
-            by_class.setdefault(class_name, []).append(tenant)
+    for in_view in workloads:
+        for class_name in dict.fromkeys(resource.class_name for resource in _resources_of(in_view)):
+            by_class.setdefault(class_name, []).append(in_view)
     for class_name, requesters in by_class.items():
         yield from _counts_of_class(class_name, requesters)
 
 
-def _counts_of_class(class_name: str, tenants: list[WorkloadInView]) -> Iterator[tuple[Resource, Count]]:
+def _counts_of_class(class_name: str, workloads: list[WorkloadInView]) -> Iterator[tuple[Resource, Count]]:
     resources = {}
-    for tenant in tenants:
-        resources[tenant] = [resource for resource in _resources_of(tenant) if resource.class_name == class_name]
-    counted = select_largest(tenants, lambda tenant: _devices_of(resources[tenant], tenant)).counted
-    left_out = {view for view, _ in tenants} - {view for view, _ in counted}
+    for in_view in workloads:
+        resources[in_view] = [resource for resource in _resources_of(in_view) if resource.class_name == class_name]
+    counted = select_largest(workloads, lambda in_view: _devices_of(resources[in_view], in_view)).counted
+    left_out = {view for view, _ in workloads} - {view for view, _ in counted}
     labels = {view.bundle.label or shown_path(view.bundle.path) for view in left_out}
 
     by_resource: dict[Resource, list[WorkloadInView]] = {}
-    for tenant in counted:
-        for resource in resources[tenant]:
-            by_resource.setdefault(resource, []).append(tenant)
+    for in_view in counted:
+        for resource in resources[in_view]:
+            by_resource.setdefault(resource, []).append(in_view)
     for resource, requesters in by_resource.items():
         amounts = _amounts(resource, requesters)
         yield resource, Count(amounts, requesters[0].view, labels, _overstates_hardware(resource, requesters))
 
 
-def _overstates_hardware(resource: Resource, tenants: list[WorkloadInView]) -> bool:
+def _overstates_hardware(resource: Resource, workloads: list[WorkloadInView]) -> bool:
     """`allocationMode: All` takes only the devices that there are, and admin access takes none."""
-    for demand in demands_of(tenants):
+    for demand in demands_of(workloads):
         if isinstance(demand.asked, DeviceLimit):
             continue
         for option in demand.asked.options:
@@ -98,9 +98,9 @@ def _overstates_hardware(resource: Resource, tenants: list[WorkloadInView]) -> b
     return False
 
 
-def _resources_of(tenant: WorkloadInView) -> list[Resource]:
+def _resources_of(in_view: WorkloadInView) -> list[Resource]:
     resources = []
-    for demand in demands_of([tenant]):
+    for demand in demands_of([in_view]):
         asked = demand.asked
         if isinstance(asked, DeviceLimit):
             resource = asked.limit.resource
@@ -111,23 +111,23 @@ def _resources_of(tenant: WorkloadInView) -> list[Resource]:
     return list(dict.fromkeys(resources))
 
 
-def _devices_of(resources: list[Resource], tenant: WorkloadInView) -> int:
-    return sum(_devices_by_workload(resource, [tenant]).total() for resource in resources)
+def _devices_of(resources: list[Resource], in_view: WorkloadInView) -> int:
+    return sum(_devices_by_workload(resource, [in_view]).total() for resource in resources)
 
 
-def _amounts(resource: Resource, tenants: list[WorkloadInView]) -> dict[Requester, Amount]:
-    devices = _devices_by_workload(resource, tenants)
+def _amounts(resource: Resource, workloads: list[WorkloadInView]) -> dict[Requester, Amount]:
+    devices = _devices_by_workload(resource, workloads)
     amounts: dict[Requester, Amount] = {}
-    for view, workload in tenants:
+    for view, workload in workloads:
         amount = Amount(devices[workload], is_complete=not all_unknowns(view, workload))
         requester = _requester(workload)
         amounts[requester] = amount.plus(amounts.get(requester, NOTHING))
     return amounts
 
 
-def _devices_by_workload(resource: Resource, tenants: Sequence[WorkloadInView]) -> Counter[Workload]:
+def _devices_by_workload(resource: Resource, workloads: Sequence[WorkloadInView]) -> Counter[Workload]:
     is_of_class = _class_test(resource)
-    demands = [demand for demand in demands_of(tenants) if _is_of_same_sort(demand, resource)]
+    demands = [demand for demand in demands_of(workloads) if _is_of_same_sort(demand, resource)]
     devices: Counter[Workload] = Counter()
     for demand in at_one_time(demands, is_of_class):
         devices[demand.workload] += demand.devices(is_of_class)

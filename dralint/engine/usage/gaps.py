@@ -17,7 +17,7 @@ from dralint.source.dra_text import MARKDOWN_SUFFIXES
 from dralint.source.origin import as_written
 
 
-def gaps_of(project: Project, model: ProjectModel, scope: Scope, tenants: Sequence[WorkloadInView]) -> list[Skip]:
+def gaps_of(project: Project, model: ProjectModel, scope: Scope, workloads: Sequence[WorkloadInView]) -> list[Skip]:
     views = scope.views_in(model)
     all_views = [*views, *scope.tentative_views_in(model)]
     skip_list = SkipList(project, model, scope, all_views, with_nested=project.has_binding_policies)
@@ -28,8 +28,8 @@ def gaps_of(project: Project, model: ProjectModel, scope: Scope, tenants: Sequen
         elif has_outside_input(view.bundle, project.boundary):
             skip_list.add(skip_file(SkipKind.OUTSIDE_NOT_COUNTED, project.config.files[0]), view)
     skips = skip_list.finish()
-    for tenant in tenants:
-        skips += all_unknowns(*tenant)
+    for in_view in workloads:
+        skips += all_unknowns(*in_view)
     return [skip for skip in skips if not skip.path.endswith(MARKDOWN_SUFFIXES)]  # An example asks for nothing.
 
 

@@ -23,7 +23,7 @@ from dralint.words import join_words, shown_path
 class _Reading(NamedTuple):
     """The workloads of one project at one revision."""
 
-    tenants: list[WorkloadInView]
+    workloads: list[WorkloadInView]
     is_earlier: bool
 
 
@@ -44,21 +44,21 @@ def measure(jobs: Sequence[LintJob], since: str | None) -> Usage:
     for project, scope in _projects_to_count(jobs):
         model = project.model()
         project.options.progress("counting")
-        tenants = workloads_in(project, scope.views_in(model), scope)
-        readings.append(_Reading(tenants, is_earlier=False))
-        skips += gaps_of(project, model, scope, tenants)
+        workloads = workloads_in(project, scope.views_in(model), scope)
+        readings.append(_Reading(workloads, is_earlier=False))
+        skips += gaps_of(project, model, scope, workloads)
         if model.earlier:
             earlier_views = scope.views_in(model.earlier)
             readings.append(_Reading(workloads_in(project, earlier_views, scope), is_earlier=True))
             notices += _earlier_mistakes(project, earlier_views, skips)
 
-    table = _Table(tenant for reading in readings for tenant in reading.tenants)
+    table = _Table(in_view for reading in readings for in_view in reading.workloads)
     for reading in readings:
         table.add(reading)
     if table.left_out:
         left_out = join_words(sorted(table.left_out))
         notices.append(f"not counted, as an alternative to what is counted in the same namespace: {left_out}")
-    if any(_asks_for_all(tenant) for reading in readings for tenant in reading.tenants):
+    if any(_asks_for_all(in_view) for reading in readings for in_view in reading.workloads):
         notices.append(f"allocationMode All counts as {MAX_DEVICES_PER_CLAIM} devices, as it does in a quota")
     return Usage(table.rows(), skips, notices, since)
 
@@ -77,8 +77,8 @@ def _is_nested(project: Project, outer: Project) -> bool:
     return project is not outer and is_within(project.root, outer.root)
 
 
-def _asks_for_all(tenant: WorkloadInView) -> bool:
-    users = tenant.view.resolved_refs(tenant.workload, despite=Doubt.ANY)
+def _asks_for_all(in_view: WorkloadInView) -> bool:
+    users = in_view.view.resolved_refs(in_view.workload, despite=Doubt.ANY)
     return any(option.count is None for user in users for option in user.claim.options)
 
 
@@ -94,14 +94,14 @@ def _earlier_mistakes(project: Project, views: Sequence[BundleView], skips: Sequ
 class _Table:
     """The rows so far."""
 
-    def __init__(self, all_tenants: Iterable[WorkloadInView]) -> None:
-        self._places = NamespaceFinder(tenant for tenant in all_tenants if asks_for_devices(*tenant))
+    def __init__(self, all_workloads: Iterable[WorkloadInView]) -> None:
+        self._places = NamespaceFinder(in_view for in_view in all_workloads if asks_for_devices(*in_view))
         self._rows: dict[_RowKey, Row] = {}
         self.left_out: set[str] = set()
 
     def add(self, reading: _Reading) -> None:
-        for place, tenants in self._places.group(reading.tenants).items():
-            for resource, count in counts_of(tenants):
+        for place, workloads in self._places.group(reading.workloads).items():
+            for resource, count in counts_of(workloads):
                 row = self._row(place, resource, count)
                 for requester, amount in count.requesters.items():
                     change = Change(before=amount) if reading.is_earlier else Change(now=amount)

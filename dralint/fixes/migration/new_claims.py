@@ -53,21 +53,16 @@ def legacy_limits(drivers: Drivers, containers: Iterable[Container]) -> list[Leg
 
 def claims_for(limits: list[LegacyLimit]) -> list[NewClaim]:
     """One claim for each limit, except that an init container shares the claim of a container that runs later."""
-    init_containers_last = sorted(limits, key=lambda legacy: _runs_alone(legacy.container))
+    init_containers_last = sorted(limits, key=lambda legacy: legacy.container.stops_before_the_next)
     claims: list[NewClaim] = []
     for legacy in init_containers_last:
         claim = _claim_for(legacy)
         same_resource = [other for other in claims if other.resource == claim.resource]
-        if same_resource and _runs_alone(legacy.container):
+        if same_resource and legacy.container.stops_before_the_next:
             _claim_to_share(legacy, same_resource).containers.append(legacy.container)
         else:
             claims.append(claim)
     return claims
-
-
-def _runs_alone(container: Container) -> bool:
-    """An init container that is not a sidecar ends before the next one starts, and hands its devices on."""
-    return container.is_init and container.node.get("restartPolicy").value != "Always"
 
 
 def _claim_for(legacy: LegacyLimit) -> NewClaim:

@@ -112,19 +112,24 @@ def _parse_any_line(text: str) -> Line | None:
         raise NeedsFullParser
 
     indent, dash, key, anchor, value = match.groups()
-    if not (key or dash or anchor or value):
+    if key is None and not (dash and value):
+        if dash or anchor or value:  # Alone, it belongs to something that spans lines.
+            raise NeedsFullParser
         return None
-    if not key and not (dash and value):  # A dash or a value alone belongs to something that spans lines.
-        raise NeedsFullParser
-
     line = Line(len(indent), bool(dash), key and key_name(key), *match.span("key"))
+    _add_value(line, match)
+    return line
+
+
+def _add_value(line: Line, match: re.Match[str]) -> None:
+    anchor, value = match.group("anchor", "value")
     if anchor:
-        line.anchor = anchor[1:].rstrip()
+        line.anchor = anchor.removeprefix("&").rstrip()
         line.anchor_start = match.start("anchor")
     if not value:
         line.form = None
         line.value_start = line.value_end = line.key_end + len(":")
-        return line
+        return
 
     line.value_start, line.value_end = match.span("value")
     if value[0] in _FORMS:
@@ -132,7 +137,6 @@ def _parse_any_line(text: str) -> Line | None:
     else:
         line.value = value_of(value)
         line.is_simple_string = type(line.value) is str and not anchor and not has_placeholder(line.value)
-    return line
 
 
 @lru_cache(maxsize=1024)
