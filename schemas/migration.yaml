@@ -25,6 +25,7 @@ kinds:
       - each: object.spec.predictor.*
         at: item
         when: >-
+          (resource == 'nvidia.com/gpu' || resource.startsWith('nvidia.com/mig')) &&
           part == 'predictor' && type(item) == map && (has(item.modelFormat) || has(item.storageUri)) &&
           !has(item.image) && !has(item.runtimeVersion) && item.?runtime.orValue('kserve-').startsWith('kserve-')
         message: >-
@@ -70,7 +71,9 @@ kinds:
         when: has(object.spec.trainer.resourcesPerNode)
         message: only a Trainer that has trainer.resourceClaimsPerNode gives the job its devices; check your version
       - at: object.spec.trainer
-        when: "!object.spec.?trainer.?numProcPerNode.hasValue() || object.spec.trainer.numProcPerNode == 'auto'"
+        when: >-
+          resource.contains('gpu') && count > 0 &&
+          (!object.spec.?trainer.?numProcPerNode.hasValue() || object.spec.trainer.numProcPerNode == 'auto')
         message: Trainer works out the processes on a node from the limit, so set trainer.numProcPerNode to $count
   - group: trainer.kubeflow.org
     kinds: [TrainingRuntime, ClusterTrainingRuntime]
@@ -135,8 +138,11 @@ kinds:
           - object.spec.jobTemplate.rayClusterSpec.headGroupSpec
           - object.spec.jobTemplate.rayClusterSpec.workerGroupSpecs.*
         at: [item.rayStartParams, item]
+        # KubeRay reads the first container, and derives nothing from other names, such as aws.amazon.com/neuron.
         when: >-
           item.?groupName.orValue('headGroupSpec') == part &&
+          (resource.endsWith('gpu') || resource.matches('^nvidia[.]com/mig-[0-9]+g[.][0-9]+gb$')) &&
+          resource in item.template.spec.containers[0].resources.limits &&
           !item.?rayStartParams[?'num-gpus'].hasValue() && !item.?resources.?GPU.hasValue()
         message: KubeRay derives num-gpus from limits only, so set num-gpus to "$count" under rayStartParams
 

@@ -18,14 +18,15 @@ class RemarkAtNode(NamedTuple):
 
 
 def remarks_that_hold(remarks: list[Remark], workload: Workload, limits: list[LegacyLimit]) -> Iterator[RemarkAtNode]:
-    if not limits:
-        return
-    first_limit = limits[0].limit
-    count = sum(legacy.limit.amount or 0 for legacy in limits if not legacy.container.is_init)
-    values = {"part": wrap(workload.part), "resource": wrap(first_limit.resource), "count": wrap(count)}
-    variables = Variables({"object": workload.manifest.node, **values}, gaps=[])
+    """Each remark is made once for an item, about the first limit for which it holds."""
+    variables = Variables({"object": workload.manifest.node, "part": wrap(workload.part)}, gaps=[])
+    init_containers_last = sorted(limits, key=lambda legacy: legacy.container.is_init)
     for remark in remarks:
         for entry in variables.each("item", remark.each):
-            if entry.holds(remark.when):
-                node, *_ = entry.select_all(remark.places) or [first_limit.node]
-                yield RemarkAtNode(remark.message.replace("$count", str(count)), node)
+            for legacy in init_containers_last:
+                count = 0 if legacy.container.is_init else legacy.limit.amount or 0
+                about_limit = entry.bind("resource", wrap(legacy.limit.resource)).bind("count", wrap(count))
+                if about_limit.holds(remark.when):
+                    node, *_ = about_limit.select_all(remark.places) or [legacy.limit.node]
+                    yield RemarkAtNode(remark.message.replace("$count", str(count)), node)
+                    break

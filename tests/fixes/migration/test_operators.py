@@ -22,11 +22,13 @@ KSERVE = "serving.kserve.io/v1beta1"
 TRAINER = "trainer.kubeflow.org/v1alpha1"
 ARGO = "argoproj.io/v1alpha1"
 LLMKUBE = "inference.llmkube.dev/v1alpha1"
+NEURON = "aws.amazon.com/neuron"
+MIG = "nvidia.com/mig-1g.10gb"
 SPOT = {"key": "spot", "operator": "Exists"}
 
 
-def limits(count=2):
-    return {"limits": {GPU: count}}
+def limits(count=2, resource=GPU):
+    return {"limits": {resource: count}}
 
 
 def pods():
@@ -74,9 +76,9 @@ def llmkube_service(name="phi", **spec):
     return o.thing(LLMKUBE, "InferenceService", name, "ml", spec={"modelRef": "phi", **spec})
 
 
-def ray(**group):
+def ray(*containers, **group):
     head = {"template": {"spec": o.pod_spec(template=None)}}
-    pod = o.pod_spec(template=None, containers=[gpu_container(amount=2)])
+    pod = o.pod_spec(template=None, containers=list(containers) or [gpu_container(amount=2)])
     workers = [{"groupName": "work", "replicas": 1, "template": {"spec": pod}, **group}]
     spec = {"enableInTreeAutoscaling": True, "headGroupSpec": head, "workerGroupSpecs": workers}
     return o.thing("ray.io/v1", "RayCluster", "ray", "ml", spec=spec)
@@ -202,3 +204,37 @@ def test_what_the_operator_took_from_the_limit_is_listed(repo, objects, advice):
     lines = to_decide(repo.write({"app.yaml": objects}).run("migrate"))
     assert len(lines) == len(advice)
     assert all(any(words in line for line in lines) for words in advice)
+
+
+def advice_for(repo, *objects):
+    result = repo.write({"app.yaml": list(objects)}).run("migrate")
+    assert result.code == 0, result.err
+    return "\n".join(to_decide(result))
+
+
+@pytest.mark.parametrize(
+    ("resource", "readers"),
+    [
+        (GPU, {"Ray", "Trainer", "KServe"}),
+        (MIG, {"Ray", "KServe"}),
+        ("amd.com/gpu", {"Ray", "Trainer"}),
+        ("gpu.intel.com/i915", {"Trainer"}),
+        (NEURON, set()),
+        ("habana.ai/gaudi", set()),
+    ],
+)
+def test_a_setting_is_listed_only_for_the_limits_that_its_operator_reads(repo, resource, readers):
+    advice = advice_for(
+        repo,
+        ray(o.container(uses=(), limits={resource: 2})),
+        train_job(resourcesPerNode=limits(2, resource)),
+        service(runtime="kserve-huggingfaceserver", resources=limits(2, resource)),
+    )
+    settings = {"Ray": "num-gpus", "Trainer": "numProcPerNode", "KServe": "GPU image"}
+    assert {operator for operator, setting in settings.items() if setting in advice} == readers
+
+
+def test_ray_is_told_only_of_the_gpus_of_its_own_container(repo):
+    own = o.container(uses=(), limits={NEURON: 12, GPU: 2})
+    assert 'set num-gpus to "2"' in advice_for(repo, ray(own, gpu_container("sidecar", 1)))
+    assert advice_for(repo, ray(o.container(uses=()), gpu_container("sidecar", 1))) == ""
