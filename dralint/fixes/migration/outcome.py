@@ -20,6 +20,7 @@ from dralint.model.containers import Container
 from dralint.model.links import Link
 from dralint.model.view import BundleView, WorkloadInView
 from dralint.model.workloads import Workload
+from dralint.source.nodes import YamlNode
 
 _RULES_ABOUT_A_BUILD = (INVALID_KUSTOMIZATION.name, "chart-fails", "internal-error")
 _CONVERTED_FIELDS = ("resourceClaims", "tolerations", "resources", "containers", "initContainers")
@@ -134,9 +135,16 @@ def _other_changed_field(before: Workload, after: Workload) -> str | None:
     pairs += [(old.node, new.node) for old, new in zip(before.containers, after.containers, strict=False)]
     for old, new in pairs:
         for key in old.fields | new.fields:
-            if key not in _CONVERTED_FIELDS and old.get(key).plain() != new.get(key).plain():
+            if key not in _CONVERTED_FIELDS and _apart_from_resources(old.get(key)) != _apart_from_resources(
+                new.get(key)
+            ):
                 return key
     return None if len(before.containers) == len(after.containers) else "containers"
+
+
+def _apart_from_resources(field: YamlNode) -> object:
+    """A field of an operator's pod may be a container, as the `model` of a KServe predictor is."""
+    return (field.without("resources") if field.is_map else field).plain()
 
 
 def _gets_same_devices(build: WorkloadBuild, workload: Workload, links: list[Link]) -> bool:
