@@ -5,6 +5,11 @@ plugin-labels:
   names: [nvidia.com/gpu.*, nvidia.com/mig*, nvidia.com/cuda.*, amd.com/gpu.*, beta.amd.com/gpu.*, gpu.intel.com/*]
   except: [nvidia.com/gpu.present, nvidia.com/gpu.deploy.*, nvidia.com/gpu.workload.*, nvidia.com/mig.config*]
 
+# For a class: the name of a new claim in its pod, and of its request. Any other is called gpu. That includes Gaudi
+# and QAT, because the names that an earlier version wrote must not change.
+claim-names:
+  neuron.aws.com: neuron
+
 kinds:
   # kserve/kserve at aaac4e29
   - group: serving.kserve.io

@@ -56,10 +56,26 @@ class ReasonKind(Enum):
     BASE_TAKES_CLAIMS = "its claims belong in the object that it refers to, and that is not in view"
 
     # A chart.
-    CHART_NOT_RENDERED = "its chart is not rendered, so it is not known whether the chart passes claims through"
-    LIMIT_FROM_TEMPLATE = "a template of the chart writes the limit, or it is a default of a subchart"
-    CHART_TAKES_NO_CLAIMS = "rendering shows no value that the chart prints as the pod's resourceClaims"
-    CHART_DROPS_CLAIMS = "rendering shows that the chart does not pass the claims through to the container"
+    CHART_NOT_RENDERED = (
+        "its chart is not rendered, so it is not known whether the chart passes claims through; "
+        "run migrate with the chart in the repository and helm on PATH, or convert it by hand"
+    )
+    LIMIT_FROM_TEMPLATE = (
+        "a template of the chart writes the limit, or it is a default of a subchart; "
+        "set it in the chart's values, print the container's resources from them, and run migrate again"
+    )
+    CHART_TAKES_NO_CLAIMS = (
+        "the chart has no value for the pod's resourceClaims; add one to its template, and run migrate again "
+        '(see "Helm values" in docs/fixes.md)'
+    )
+    CHART_DROPS_CLAIMS = (
+        "the chart does not pass the claims through to the container; "
+        "print all of the container's resources from the values, with toYaml, and run migrate again"
+    )
+    VALUES_NOT_IN_POD = (
+        "no release in view gives this {resource} to a pod, as when other values override it or turn the pod off; "
+        "remove it, or list values that use it under `helm` in .dralint.yaml"
+    )
     CHART_READS_LIMIT = (
         "rendering shows that the chart works out {field} from the limit; give that a value of its own first"
     )
@@ -94,6 +110,10 @@ class ReasonKind(Enum):
     VALUES_SWITCH_LIMIT_OFF = (
         "no release in view uses these values; if they are for a converted chart, the pod now gets its claim, "
         "so set resourceClaims and resources.claims to [] here"
+    )
+    TEMPLATE_NOT_PRINTED = (
+        "this template is for values that every release in view overrides, so dralint check lists it as not checked; "
+        "to have it checked, list the chart with those values under `helm` in .dralint.yaml"
     )
     SHARES_TOLERATION = "it shares its tolerations with a converted pod, so it may now run on the tainted nodes too"
     BASE_NOT_IN_VIEW = (

@@ -33,9 +33,10 @@ class NewClaim(NamedTuple):
 
 
 class NamedClaim(NamedTuple):
-    """A new claim, with its two names."""
+    """A new claim, with its names."""
 
     claim: NewClaim
+    request_name: str
     local_name: str
     """Its name in the pod's `resourceClaims`."""
     object_name: str

@@ -57,6 +57,11 @@ def facts_about(manifest: Manifest) -> KindFacts:
     return _facts_by_kind().get((manifest.group, manifest.kind), _NO_FACTS)
 
 
+def claim_name_for(class_name: str) -> str | None:
+    """None if the class has no name of its own for new claims."""
+    return _root().at("claim-names", class_name).written or None
+
+
 def is_plugin_label(key: str) -> bool:
     """Whether a node label is published by what runs beside a device plugin."""
 

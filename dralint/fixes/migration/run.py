@@ -10,7 +10,7 @@ from dralint.fixes.damage import Site, sites_around
 from dralint.fixes.migration.conversion.converter import Converter
 from dralint.fixes.migration.discovery.candidates import Candidate, CandidateFinder
 from dralint.fixes.migration.discovery.parts import WorkloadBuild
-from dralint.fixes.migration.follow_up.decisions import changes_in_tolerations, decisions_for
+from dralint.fixes.migration.follow_up.decisions import changes_in_tolerations, decisions_for, templates_not_printed
 from dralint.fixes.migration.follow_up.quota_search import OuterQuotas
 from dralint.fixes.migration.follow_up.quotas import QuotaUpdater
 from dralint.fixes.migration.follow_up.remaining_uses import remaining_uses
@@ -123,8 +123,10 @@ class _Migrator:
             return []
         builds = self._without_outside_input(builds)
         decisions = [notice for build in builds for notice in decisions_for(build)]
-        pods_now = PodIndex(self._project.model())
-        return decisions + list(changes_in_tolerations(builds, self._check.pods_before, pods_now))
+        model_now = self._project.model()
+        decisions += changes_in_tolerations(builds, self._check.pods_before, PodIndex(model_now))
+        decisions += templates_not_printed(model_now, self._check.converted.new_paths)
+        return decisions
 
 
 def _in_order(notices: list[Notice]) -> list[Notice]:

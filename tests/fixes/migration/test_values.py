@@ -1,6 +1,7 @@
 """Limits in Helm values: those of app-template, and those of a chart that is rendered."""
 
 import os
+import re
 import textwrap
 
 import pytest
@@ -14,6 +15,7 @@ from tests.fixes.legacy import (
     to_decide,
     toleration,
     tolerations_of,
+    views,
 )
 from tests.support import objects as o
 from tests.support.helm import needs_helm
@@ -195,7 +197,7 @@ def test_a_chart_without_tolerations_is_converted_and_listed(repo):
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
     [
-        ("resourceClaims:", "volumes:", "no value that the chart prints as the pod's resourceClaims"),
+        ("resourceClaims:", "volumes:", "no value for the pod's resourceClaims; add one to its template"),
         (
             WHOLE_RESOURCES,
             "resources:\n            limits: {{- toYaml .Values.resources.limits | nindent 14 }}",
@@ -274,3 +276,156 @@ def test_a_limit_in_a_parameter_is_declined_as_such(repo):
     app = o.argo_application("model", "model", "ml")
     app["spec"]["source"]["helm"] = {"parameters": [{"name": r"resources.limits.nvidia\.com/gpu", "value": "4"}]}
     assert "a parameter sets the limit" in declined(repo, {**chart(), "app.yaml": app})
+
+
+def argo_release(name, *files):
+    app = o.argo_application(name, "model", name)
+    app["spec"]["source"]["helm"] = {"valueFiles": list(files)}
+    return app
+
+
+def overridden(*counts, template=DEPLOYMENT):
+    """A chart whose default is the first count, and a release with a values file for each of the others."""
+    default, *overrides = counts
+    files = {f"layer-{number}.yaml": resources(count) for number, count in enumerate(overrides, 1)}
+    in_chart = {f"model/{name}": values for name, values in files.items()}
+    return {**chart(template, **resources(default)), **in_chart, "app.yaml": argo_release("web", "values.yaml", *files)}
+
+
+def new_templates():
+    return sorted(set(os.listdir("model/templates")) - {"deployment.yaml"})
+
+
+@needs_helm
+@pytest.mark.parametrize("counts", [(1, 1), (1, 4), (1, 2, 4), (2, 1, 2)])
+def test_layers_that_every_release_overrides_leave_nothing_unchecked(repo, counts):
+    assert to_decide(migrate(repo, overridden(*counts))) == []
+    assert new_templates() == ["model-gpu-template.yaml"]
+    assert repo.run("--fail-on-skip").code == 0
+    for number, count in enumerate(counts):
+        repo.write({"app.yaml": argo_release("web", *(f"layer-{each}.yaml" for each in range(1, number + 1)))})
+        assert by_namespace() == {"web": (count, [SPOT, toleration()])}
+        assert repo.findings() == []
+
+
+@needs_helm
+def test_layers_with_the_same_count_share_one_object(repo):
+    migrate(repo, overridden(2, 2))
+    assert "resourceClaimTemplateName: model-gpu\n" in repo.read("model/layer-1.yaml")
+    assert "range" not in repo.read("model/templates/model-gpu-template.yaml")
+
+
+@needs_helm
+def test_two_releases_in_one_namespace_that_override_the_default_get_their_own_objects(repo):
+    other = argo_release("other", "other.yaml")
+    other["spec"]["destination"]["namespace"] = "web"
+    migrate(repo, {**overridden(1, 1), "other.yaml": other, "model/other.yaml": resources(1)})
+    assert len({pod.claim_refs[0].target.written for _, pod, _ in built_pods()}) == 2
+    assert repo.run("--fail-on-skip").code == 0
+
+
+@needs_helm
+@pytest.mark.parametrize("counts", [(1, 1), (1, 4)])
+def test_a_run_that_was_stopped_after_the_template_is_repeated(repo, counts):
+    files = overridden(*counts)
+    migrate(repo, files)
+    migrate(repo, files)
+    assert new_templates() == ["model-gpu-template.yaml"]
+    assert repo.run("--fail-on-skip").code == 0
+
+
+@needs_helm
+def test_the_template_of_a_default_that_flux_overrides_is_listed_with_advice_that_works(repo):
+    (line,) = to_decide(migrate(repo, {**chart(**resources(1)), "all.yaml": flux_release("a", resources(4))}))
+    assert line.startswith("model/templates/model-gpu-template.yaml: this template is for values that every release")
+    assert repo.write({".dralint.yaml": {"helm": [{"chart": "model"}]}}).run("--fail-on-skip").code == 0
+
+
+@needs_helm
+@pytest.mark.parametrize(
+    ("chart_name", "values", "name"),
+    [
+        ("llama", {}, "llama-gpu"),
+        ("llama-gpu", {}, "llama-gpu"),
+        ("llama-gpu", {"nameOverride": "llama-gpu"}, "llama-gpu-2"),
+    ],
+)
+def test_a_template_is_named_after_its_chart_and_not_its_folder(repo, chart_name, values, name):
+    metadata = {"apiVersion": "v2", "name": chart_name, "version": "1.0.0"}
+    migrate(repo, {**chart(**resources(1), **values), "model/Chart.yaml": metadata})
+    assert new_templates() == [f"{name}-template.yaml"]
+    assert [pod.claim_refs[0].target.written for _, pod, _ in built_pods()] == [name]
+
+
+def test_a_helm_release_keeps_the_released_name(repo):
+    migrate(repo, {"app.yaml": {**release(app_template()), "metadata": {"name": "plex-gpu", "namespace": "media"}}})
+    assert "name: plex-gpu-gpu\n" in repo.read("plex-gpu-gpu-template.yaml")
+
+
+@needs_helm
+def test_a_refusal_is_one_line_for_all_layers_and_its_advice_works(repo):
+    without_claims = "".join(
+        line for line in DEPLOYMENT.splitlines(keepends=True) if not re.search("with|Claims|end", line)
+    )
+    (line,) = declined(repo, overridden(1, 2, 4, template=without_claims)).splitlines()
+    assert line.startswith("model/layer-2.yaml:3:5: ")
+    assert "add one to its template, and run migrate again" in line
+    migrate(repo, {"model/templates/deployment.yaml": DEPLOYMENT})
+
+
+def test_a_chart_that_is_not_rendered_gets_one_line_for_all_layers(repo):
+    entry = {"name": "web", "chart": "other/model", "values": ["common.yaml", "prod.yaml"]}
+    files = {"helmfile.yaml": {"releases": [entry]}, "common.yaml": resources(1), "prod.yaml": resources(4)}
+    (line,) = declined(repo, files).splitlines()
+    assert line.startswith("prod.yaml:3:5: ")
+    assert "or convert it by hand" in line
+
+
+@needs_helm
+def test_a_limit_that_the_values_turn_off_is_listed_as_such(repo):
+    files = overridden(1, 2, template="{{- if .Values.enabled }}\n" + DEPLOYMENT + "{{- end }}\n")
+    (line,) = declined(repo, files).splitlines()
+    assert line.startswith(f"model/layer-1.yaml:3:5: no release in view gives this {GPU} to a pod")
+
+
+@needs_helm
+@pytest.mark.parametrize("options", [[], ["--share"]])
+def test_overridden_layers_with_two_classes(repo, options):
+    def both(count):
+        return {"resources": {"limits": {GPU: count, "aws.amazon.com/neuron": 3}}}
+
+    files = {**overridden(1, 2), **chart(**both(1)), "model/layer-1.yaml": both(2)}
+    migrate(repo, files, *options)
+    assert len(new_templates()) == 1
+    assert repo.run("--fail-on-skip").code == 0
+    ((view, pod),) = [(view, pod) for view in views() for pod in view.contents.workloads]
+    asked = [option for link in view.links_of(pod) for option in link.candidates[0].options]
+    assert sorted((option.class_name, option.count) for option in asked) == [(o.NVIDIA, 2), ("neuron.aws.com", 3)]
+
+
+INFERENCE_SERVICE = """\
+apiVersion: serving.kserve.io/v1beta1
+kind: InferenceService
+metadata:
+  name: {{ .Release.Name }}
+spec:
+  predictor:
+    {{- with .Values.resourceClaims }}
+    resourceClaims: {{- toYaml . | nindent 6 }}
+    {{- end }}
+    model:
+      modelFormat: {name: vllm}
+      resources: {{- toYaml .Values.resources | nindent 8 }}
+"""
+
+
+@needs_helm
+def test_a_chart_that_prints_a_kserve_predictor(repo):
+    migrate(repo, chart(INFERENCE_SERVICE, **resources(2)))
+    assert [count for _, count in device_counts()] == [2]
+
+
+@needs_helm
+def test_a_predictor_whose_model_reads_the_limit_is_declined(repo):
+    template = INFERENCE_SERVICE + f"      args: [{COUNT_FROM_LIMIT}]\n"
+    assert "works out model from the limit" in declined(repo, chart(template, **resources(2)))

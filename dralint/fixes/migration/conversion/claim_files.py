@@ -1,10 +1,7 @@
 """What is in the file that `migrate` adds beside a workload."""
 
-import json
-from collections.abc import Iterable
-
 from dralint.edits import Data, Route
-from dralint.fixes.migration.new_claims import NewClaim
+from dralint.fixes.migration.new_claims import NamedClaim
 from dralint.fixes.style import Style
 from dralint.model.claims import ClaimKind
 from dralint.source.manifest import DRA_GROUP
@@ -13,17 +10,17 @@ from dralint.source.nodes import YamlNode
 _HELM_HOOK = "helm.sh/hook"
 _ORDERING_ANNOTATIONS = ("argocd.argoproj.io/sync-wave", "argocd.argoproj.io/hook", _HELM_HOOK)
 _EARLY_HOOK_WEIGHT = "-1000"
-_REQUEST_NAME = "gpu"
 
 
-def claim_object(claim: NewClaim, *, kind: ClaimKind, version: str, metadata: Data) -> dict[str, Data]:
+def claim_object(named: NamedClaim, *, kind: ClaimKind, version: str, metadata: Data) -> dict[str, Data]:
     """A ResourceClaim or a ResourceClaimTemplate."""
+    claim = named.claim
     devices: dict[str, Data] = {"deviceClassName": claim.class_name, "count": claim.amount}
     if claim.selector:
         devices["selectors"] = [{"cel": {"expression": claim.selector}}]
     if version != "v1beta1":
         devices = {"exactly": devices}
-    spec: Data = {"devices": {"requests": [{"name": _REQUEST_NAME, **devices}]}}
+    spec: Data = {"devices": {"requests": [{"name": named.request_name, **devices}]}}
     if kind is ClaimKind.TEMPLATE:
         spec = {"spec": spec}
     return {"apiVersion": f"{DRA_GROUP}/{version}", "kind": str(kind), "metadata": metadata, "spec": spec}
@@ -56,15 +53,6 @@ def metadata_beside(owner: YamlNode, name: str) -> dict[str, Data]:
     return metadata
 
 
-def file_content(objects: Iterable[Data], style: Style, *, only_if_named: str = "") -> bytes:
-    """The file is YAML in block style, even beside a workload that is written in JSON.
-
-    With `only_if_named` it is a chart's template, which prints nothing for a release whose values lack that name.
-    """
-    style = style._replace(is_json=False)
-    documents = [style.block(document) + style.newline for document in objects]
-    text = f"---{style.newline}".join(documents)
-    if only_if_named:
-        condition = "{{- if contains (quote " + json.dumps(only_if_named) + ") (toJson .Values) }}"
-        text = condition + style.newline + text + "{{- end }}" + style.newline
-    return text.encode()
+def document_text(document: Data, style: Style) -> str:
+    """YAML in block style, even beside a workload that is written in JSON."""
+    return style._replace(is_json=False).block(document) + style.newline

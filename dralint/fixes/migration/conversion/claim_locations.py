@@ -127,6 +127,12 @@ def _location_of(use: PartUse, batch: Batch) -> ClaimLocation:
     return NewFile(os.path.join(values.release.chart_folder, "templates"), owner, is_chart_template=True)
 
 
+def needs_chart_template(part: Part) -> bool:
+    """Whether the part's objects can only be printed by a new template of its chart."""
+    values = part.values
+    return values is not None and values.app_template is None and not _can_stand_beside_release(values)
+
+
 def _can_stand_beside_release(values: ValuesLayer) -> bool:
     """Only Flux is known to apply a release's neighbours to the cluster and the namespace of its pods."""
     owner = values.release.owner

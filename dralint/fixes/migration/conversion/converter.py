@@ -4,21 +4,21 @@ import os
 from typing import NamedTuple
 
 from dralint.analysis.legacy_limits import claim_for_same_driver
-from dralint.bundles.helm.release import DEFAULT_RELEASE_NAME
 from dralint.doubt import Doubt
 from dralint.edits import Data
 from dralint.engine.project import Project
 from dralint.engine.scope import Scope
-from dralint.fixes.migration.conversion import app_template, claim_files
+from dralint.fixes.migration.conversion import app_template, chart_templates, claim_files
+from dralint.fixes.migration.conversion.chart_templates import ChartTemplates
 from dralint.fixes.migration.conversion.claim_locations import (
     ClaimLocation,
     NewFile,
     claim_locations,
     is_cluster_wide,
-    written_owner,
 )
+from dralint.fixes.migration.conversion.claim_names import object_name_for, request_name_for
 from dralint.fixes.migration.conversion.name_references import name_references
-from dralint.fixes.migration.conversion.new_names import FileNames, ObjectNames, SpareFiles, as_name, unused_name
+from dralint.fixes.migration.conversion.new_names import FileNames, ObjectNames, SpareFiles, preferred_path, unused_name
 from dralint.fixes.migration.conversion.overlays import Overlays
 from dralint.fixes.migration.conversion.pod_edits import PodEdits
 from dralint.fixes.migration.conversion.resource_lists import NewEntry, ResourceLists
@@ -34,8 +34,6 @@ from dralint.model.project import ProjectModel
 from dralint.model.queue_labels import kueue_label
 from dralint.source.placeholders import has_placeholder
 from dralint.words import shown_path
-
-_LOCAL_NAME = "gpu"
 
 
 class _PlannedFile(NamedTuple):
@@ -118,12 +116,15 @@ class _Conversion:
         self._overlays = Overlays(self._batch, converter.model, self._kind, self._version)
         self._edits = PodEdits(self._batch, self._overlays, self._kind)
         self._files: list[_PlannedFile] = []
+        self._chart_templates = ChartTemplates(candidate.uses_by_part)
         self._claims: list[tuple[str | None, NamedClaim]] = []
         """Each with its namespace."""
 
     def run(self) -> None:
         for uses in self._candidate.uses_by_part:
             self._convert_part(uses)
+        for template in self._chart_templates.all():
+            self._files.append(self._file_in(template.location, template.claims))
         converter = self._converter
         edits = self._edits.in_order()
         for path in (*(edit.node.source.path for edit in edits), *(file.path for file in self._files)):
@@ -155,7 +156,8 @@ class _Conversion:
         namespace = ""
         if part.layout.claims_at:
             locations = claim_locations(uses, self._candidate.builds, self._batch)
-            claims = self._place(self._name(new_claims, uses), locations, uses)
+            claims = self._names_of_equal_layer(new_claims, locations, uses) or self._name(new_claims, uses)
+            claims = self._place(claims, locations, uses)
             namespace = _written_namespace(locations[0])
         for use in uses:
             self._edits.convert(use, claims)
@@ -164,9 +166,21 @@ class _Conversion:
             elif not use.build.limits:
                 raise Declined(ReasonKind.OVERLAYS_DISAGREE)
 
+    def _names_of_equal_layer(
+        self, claims: list[NewClaim], locations: list[ClaimLocation], uses: list[PartUse]
+    ) -> list[NamedClaim]:
+        """A layer that asks for the same devices as one that it overrides uses that layer's template."""
+        if not all(isinstance(location, NewFile) and location.is_chart_template for location in locations):
+            return []
+        equal = self._chart_templates.equal_claims(uses[0].part, claims)
+        is_taken = self._converter.object_names.is_taken
+        if any(is_taken(namespace, named.object_name) for namespace in _namespaces_of(uses) for named in equal):
+            return []
+        return equal
+
     def _name(self, claims: list[NewClaim], uses: list[PartUse]) -> list[NamedClaim]:
         local_names = self._local_names_in_use()
-        object_names = self._object_names_in_use()
+        object_names = self._object_names_in_use() | chart_templates.words_in_values(uses)
         namespaces = _namespaces_of(uses)
 
         def is_taken(name: str) -> bool:
@@ -174,11 +188,12 @@ class _Conversion:
 
         own_uses = [use for use in uses if use.part.manifest is use.build.workload.manifest]
         first_use, *_ = own_uses or uses
-        prefix = _name_prefix(first_use.part, self._batch)
         named_claims = []
         for claim in claims:
-            local_name = unused_name(_LOCAL_NAME, local_names.__contains__)
-            named = NamedClaim(claim, local_name, unused_name(f"{prefix}-{local_name}", is_taken))
+            request_name = request_name_for(claim, self._converter.project)
+            local_name = unused_name(request_name, local_names.__contains__)
+            object_name = unused_name(object_name_for(first_use.part, local_name, self._batch), is_taken)
+            named = NamedClaim(claim, request_name, local_name, object_name)
             local_names.add(named.local_name)
             object_names.add(named.object_name)
             named_claims.append(named)
@@ -206,7 +221,10 @@ class _Conversion:
             claims = self._renamed_like_spare_file(first_location, claims)
         for location in (first_location, *other_locations):
             if isinstance(location, NewFile):
-                self._files.append(self._file_in(location, claims))
+                if location.is_chart_template:
+                    self._chart_templates.add(uses, location, claims)
+                else:
+                    self._files.append(self._file_in(location, claims))
                 self._follow_renaming(uses, location)
                 continue
             build, part = location.use
@@ -239,6 +257,10 @@ class _Conversion:
         for spare in self._converter.spare_files.like(location.folder, name):
             if self._is_free(spare.path) and spare.content == content:
                 return _PlannedFile(location, spare.path, content=None)
+        if location.is_chart_template:  # One that a stopped run has left prints nothing yet, so it is no spare file.
+            path = preferred_path(location.folder, name, self._kind)
+            if self._is_free(path) and self._batch.files.exists(path) and self._batch.files.read(path) == content:
+                return _PlannedFile(location, path, content=None)
         planned = [file.path for file in self._files]
         return _PlannedFile(
             location, self._converter.file_names.unused_path(location.folder, name, self._kind, planned), content
@@ -248,15 +270,17 @@ class _Conversion:
         return path not in self._converter.used_paths and all(file.path != path for file in self._files)
 
     def _content(self, location: NewFile, claims: list[NamedClaim]) -> bytes:
-        objects = [
-            self._object(named, claim_files.metadata_beside(location.owner, named.object_name)) for named in claims
-        ]
+        def text_of(named: NamedClaim) -> str:
+            metadata = claim_files.metadata_beside(location.owner, named.object_name)
+            return claim_files.document_text(self._object(named, metadata), style)
+
         style = style_of(location.owner, location.owner.source.newline)
-        only_if_named = claims[0].object_name if location.is_chart_template else ""
-        return claim_files.file_content(objects, style, only_if_named=only_if_named)
+        if location.is_chart_template:
+            return chart_templates.template_text(claims, text_of, style.newline).encode()
+        return f"---{style.newline}".join(map(text_of, claims)).encode()
 
     def _object(self, named: NamedClaim, metadata: Data) -> dict[str, Data]:
-        return claim_files.claim_object(named.claim, kind=self._kind, version=self._version, metadata=metadata)
+        return claim_files.claim_object(named, kind=self._kind, version=self._version, metadata=metadata)
 
 
 def _shares_resources(claims: list[NewClaim]) -> bool:
@@ -277,29 +301,3 @@ def _written_namespace(location: ClaimLocation) -> str:
         return ""
     namespace = claim_files.namespace_beside(location.owner)
     return "" if has_placeholder(namespace) else namespace
-
-
-def _name_prefix(part: Part, batch: Batch) -> str:
-    """How the names of a part's new objects begin."""
-    name = _name_of_values(part) if part.values else _name_of_object(part, batch)
-    if not name:
-        raise Declined(ReasonKind.NO_NAME)
-    suffix = as_name(part.name)
-    return f"{name}-{suffix}" if suffix else name
-
-
-def _name_of_object(part: Part, batch: Batch) -> str:
-    metadata = written_owner(part.manifest, batch).get("metadata")
-    return metadata.get("name").written or metadata.get("generateName").written.rstrip("-")
-
-
-def _name_of_values(part: Part) -> str:
-    """Values that several releases may share are named after their chart, and a loose file after its folder."""
-    assert part.values
-    release = part.values.release
-    if not part.values.is_chart_default:
-        if release.owner and release.owner.kind == "HelmRelease" and not release.owner.embedded_in:
-            return release.owner.ids_so_far[0].name
-        if release.name != DEFAULT_RELEASE_NAME and not has_placeholder(release.name):
-            return release.name
-    return as_name(os.path.basename(release.chart_folder or os.path.dirname(part.written.source.path)))

@@ -57,19 +57,32 @@ class FileNames:
 
     def unused_path(self, folder: str, object_name: str, kind: ClaimKind, planned: Collection[str]) -> str:
         """`planned` are paths that are not taken yet, but will be."""
-        name = re.sub(r"[^a-z0-9.]+", "-", object_name.lower()).strip("-.")
-        suffix = "claim" if kind is ClaimKind.CLAIM else "template"
         stems = self._stems_in(folder)
 
-        def path_for(stem: str) -> str:
-            return os.path.join(folder, f"{stem}.yaml")
+        def is_taken(stem: str) -> bool:
+            return stem in stems or _path(folder, stem) in planned
 
-        return path_for(unused_name(f"{name}-{suffix}", lambda stem: stem in stems or path_for(stem) in planned))
+        return _path(folder, unused_name(_stem_for(object_name, kind), is_taken))
 
     def _stems_in(self, folder: str) -> set[str]:
         if folder not in self._stems_by_folder:
             self._stems_by_folder[folder] = set(map(_stem, os.listdir(folder) if os.path.isdir(folder) else ()))
         return self._stems_by_folder[folder]
+
+
+def preferred_path(folder: str, object_name: str, kind: ClaimKind) -> str:
+    """The path of an object's file, if no other file has it."""
+    return _path(folder, _stem_for(object_name, kind))
+
+
+def _path(folder: str, stem: str) -> str:
+    return os.path.join(folder, f"{stem}.yaml")
+
+
+def _stem_for(object_name: str, kind: ClaimKind) -> str:
+    name = re.sub(r"[^a-z0-9.]+", "-", object_name.lower()).strip("-.")
+    suffix = "claim" if kind is ClaimKind.CLAIM else "template"
+    return f"{name}-{suffix}"
 
 
 def _stem(file_name: str) -> str:

@@ -1,6 +1,6 @@
 """Lists what else rested on a converted limit, where only the user can choose what takes its place."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from dralint.fixes.migration.conversion.claim_locations import is_cluster_wide
 from dralint.fixes.migration.conversion.pod_edits import missing_tolerations
@@ -10,16 +10,19 @@ from dralint.fixes.migration.operator_facts import facts_about, is_plugin_label
 from dralint.fixes.migration.pod_index import PodIndex, title_in_build
 from dralint.fixes.migration.remarks import remarks_that_hold
 from dralint.fixes.reasons import Reason, ReasonKind, because
+from dralint.model.project import ProjectModel
 from dralint.model.queue_labels import kueue_label
 from dralint.model.stack import kueue
 from dralint.model.stack.lookup import queue_object
 from dralint.model.view import BundleView, WorkloadInView
 from dralint.model.workloads import Workload
+from dralint.skips import SkipKind
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
 from dralint.source.text import Span
 
 _DEFAULT_QUEUE = "default"
+_NOT_PRINTED = (SkipKind.NOT_TURNED_ON, SkipKind.ONLY_LITERAL_TEXT)
 
 
 def decisions_for(build: WorkloadBuild) -> Iterator[Notice]:
@@ -125,6 +128,13 @@ def changes_in_tolerations(builds: list[WorkloadBuild], before: PodIndex, after:
                     yield notice_at(legacy.limit.node.entry_span, reason, subject=title_in_build(pod))
         elif _count_tolerations(now.workload) > _count_tolerations(pod.workload) and not pod.workload.limits:
             yield notice_at(pod.workload.manifest.name_node.span, because(ReasonKind.SHARES_TOLERATION), subject=title)
+
+
+def templates_not_printed(model: ProjectModel, new_paths: Collection[str]) -> Iterator[Notice]:
+    """The new templates of charts that no release turns on. `model` is from after the conversions."""
+    for path in {skip.path for skip in model.discovery.skips if skip.kind in _NOT_PRINTED}:
+        if path in new_paths:
+            yield Notice(because(ReasonKind.TEMPLATE_NOT_PRINTED), path)
 
 
 def _count_tolerations(workload: Workload) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from dralint.analysis.counting.stray_limits import all_workloads, is_budget
+from dralint.bundles.helm.values import merge_values
 from dralint.engine.outside_text import has_outside_input
 from dralint.engine.project import Project
 from dralint.engine.scope import Scope
@@ -14,6 +15,7 @@ from dralint.fixes.migration.notices import Notice, notice_at
 from dralint.fixes.migration.operator_facts import facts_about
 from dralint.fixes.migration.remarks import remarks_that_hold
 from dralint.fixes.reasons import Reason, ReasonKind, because
+from dralint.fixes.routes import node_at, route_to
 from dralint.model.project import ProjectModel
 from dralint.model.workloads import PodLayout
 from dralint.source.document import Document
@@ -64,15 +66,23 @@ def limits_outside_workloads(
     def is_asked_for(path: str) -> bool:
         return path in scope and not project.is_excluded(path)
 
+    def real_place(node: YamlNode) -> SpanId:
+        place = as_written(node.span).identity
+        return place._replace(path=project.files.links.get(place.path, place.path))
+
     notices: dict[object, Notice] = {}
     for source in model.discovery.unread:
         if is_asked_for(source.path) and (kind := _why_unread(source, project)):
             notices[source.path] = Notice(because(kind), source.path)
-    for node, reason in (*_stray_limits(model), *_limits_in_files(model)):
-        place = as_written(node.span).identity
-        real_place = place._replace(path=project.files.links.get(place.path, place.path))
-        if is_asked_for(place.path) and real_place not in in_workloads:
-            notices.setdefault(real_place, notice_at(node.entry_span, reason))
+    for node, reason in (*_stray_limits(model), *_limits_in_values(model), *_limits_in_files(model)):
+        if is_asked_for(as_written(node.span).source.path) and real_place(node) not in in_workloads:
+            notices.setdefault(real_place(node), notice_at(node.entry_span, reason))
+    # The line about the value that holds is also about those that it overrides.
+    for weaker, stronger in _overridden_amounts(model):
+        if real_place(stronger) in in_workloads or real_place(stronger) in notices:
+            notice = notices.get(real_place(weaker))
+            if notice and notice.reason.kind is ReasonKind.VALUES_NOT_IN_POD:
+                del notices[real_place(weaker)]
     return list(notices.values())
 
 
@@ -101,13 +111,37 @@ def _stray_limits(model: ProjectModel) -> Iterator[tuple[YamlNode, Reason]]:
                 yield legacy.limit.node, reason
 
 
+def _limits_in_values(model: ProjectModel) -> Iterator[tuple[YamlNode, Reason]]:
+    for view in model.views:
+        for values in view.bundle.values:
+            for layer in values.layers:
+                for resource, amount in _legacy_amounts(layer, model):
+                    yield amount, because(ReasonKind.VALUES_NOT_IN_POD, resource=resource)
+
+
+def _overridden_amounts(model: ProjectModel) -> Iterator[tuple[YamlNode, YamlNode]]:
+    """Each amount in a layer of a release's values, with the one of a stronger layer that takes its place."""
+    for view in model.views:
+        for values in view.bundle.values:
+            for layer in values.layers[:-1]:
+                for _, amount in _legacy_amounts(layer, model):
+                    final = node_at(merge_values(values.layers), route_to(amount, layer) or ())
+                    if final.present and final.span.identity != amount.span.identity:
+                        yield amount, final
+
+
+def _legacy_amounts(root: YamlNode, model: ProjectModel) -> Iterator[tuple[str, YamlNode]]:
+    for resource, amount in amounts_under_limits(root):
+        if amount.value not in NO_DEVICES and model.drivers.legacy(resource):
+            yield resource, amount
+
+
 def _limits_in_files(model: ProjectModel) -> Iterator[tuple[YamlNode, Reason]]:
     """Each legacy resource that a mapping called `limits` asks for, also where no build shows it."""
     for document in _all_documents(model):
         for root in document.roots:
-            for resource, amount in amounts_under_limits(root):
-                if amount.value not in NO_DEVICES and model.drivers.legacy(resource):
-                    yield amount, because(ReasonKind.NOT_IN_POD_SPEC, resource=resource)
+            for resource, amount in _legacy_amounts(root, model):
+                yield amount, because(ReasonKind.NOT_IN_POD_SPEC, resource=resource)
 
 
 def _all_documents(model: ProjectModel) -> Iterable[Document]:
