@@ -13,7 +13,7 @@ from dralint.model.node_requirements import NodeRequirements, container_requests
 from dralint.scheduler.allocation.allocations import AllocatedDevice, Allocation, DeviceUsage
 from dralint.scheduler.allocation.allocator import allocate
 from dralint.scheduler.allocation.requests import ResolvedClaim, resolve_claim
-from dralint.scheduler.node_filters import NodeRefusal, why_not_allowed
+from dralint.scheduler.node_filters import NodeRefusal, NodeUsage, why_not_allowed
 from dralint.scheduler.pod_sets import PodClaim, PodSet
 from dralint.scheduler.state import ClusterState
 from dralint.source.manifest import Manifest
@@ -113,8 +113,14 @@ class IncomingPod:
         )
 
     def refusal_on(self, node: ClusterNode) -> NodeRefusal | None:
-        """Why the pod does not fit beside those on the node."""
+        """Why the pod does not fit beside those on the node. What would hold without them comes first."""
+        if refusal := self.refusal_if_idle(node):
+            return refusal
         return self.state.node_usage.refusal(node, self.requirements, self._served_by_claims(node))
+
+    def refusal_if_idle(self, node: ClusterNode) -> NodeRefusal | None:
+        """Why the pod would not fit even if nothing ran on the node."""
+        return NodeUsage().refusal(node, self.requirements, self._served_by_claims(node))
 
     def find_devices(self, node: ClusterNode, *, if_idle: bool = False) -> list[list[AllocatedDevice]] | None:
         """The devices for each of `claims_on(node)`. With `if_idle`, as if nothing were allocated."""

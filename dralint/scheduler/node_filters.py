@@ -11,6 +11,7 @@ from dralint.model.cluster_node import ClusterNode
 from dralint.model.node_requirements import HOSTNAME, NodeRequirements
 from dralint.scheduler.reasons import (
     Cause,
+    ExceedsNode,
     FailedFilter,
     InsufficientResource,
     MissingLabel,
@@ -130,5 +131,8 @@ class NodeUsage:
     def _lack_of(self, resource: str, node: ClusterNode, pod: NodeRequirements) -> NodeObstacle:
         if resource == "pods":
             return FailedFilter(node.name, NodeFilter.POD_LIMIT)
-        free = max(self.free(node, resource), 0)
-        return InsufficientResource(node.name, resource, free, pod.resources[resource])
+        requested = pod.resources[resource]
+        allocatable = node.allocatable.get(resource, 0)
+        if allocatable < requested:
+            return ExceedsNode(node.name, resource, allocatable, requested)
+        return InsufficientResource(node.name, resource, max(self.free(node, resource), 0), requested)

@@ -93,7 +93,7 @@ class UntoleratedTaint(NamedTuple):
 
 
 class InsufficientResource(NamedTuple):
-    """The node has too little of a resource such as CPU."""
+    """Other pods leave too little of a resource such as CPU."""
 
     node_name: str
     resource: str
@@ -101,7 +101,16 @@ class InsufficientResource(NamedTuple):
     requested: Amount
 
 
-NodeObstacle = FailedFilter | MissingLabel | UntoleratedTaint | InsufficientResource
+class ExceedsNode(NamedTuple):
+    """The node would have too little of a resource even if nothing ran on it."""
+
+    node_name: str
+    resource: str
+    allocatable: Amount
+    requested: Amount
+
+
+NodeObstacle = FailedFilter | MissingLabel | UntoleratedTaint | InsufficientResource | ExceedsNode
 
 
 class DevicesOnUnusableNode(NamedTuple):
@@ -272,7 +281,9 @@ class Reason(NamedTuple):
     may_be_capacity_bug: bool = False
     """`SchedulerBug.CAPACITY_OF_WRONG_DEVICE` may be what keeps the pod Pending."""
     cluster_says: Statement | None = None
-    """The cluster's own words, where dralint finds no cause."""
+    """The cluster's own words, where dralint finds no cause or they tell more."""
+    replacing_claim: str | None = None
+    """If `pod_field` is a legacy limit, the pod's claim that asks for the same sort of device."""
 
 
 class Unschedulable(Exception):

@@ -10,8 +10,10 @@ from dralint.scheduler import reasons
 from dralint.scheduler.allocation.allocations import Allocation, DeviceUsage
 from dralint.scheduler.allocation.allocator import can_allocate
 from dralint.scheduler.allocation.requests import ResolvedClaim
+from dralint.scheduler.explanation.double_request import claim_that_replaces
 from dralint.scheduler.explanation.exclusions import ClassMatchesNothing, DevicesTainted, DriverAbsent, Exclusion
 from dralint.scheduler.explanation.funnel import find_exclusion_of_all
+from dralint.scheduler.explanation.node_sizes import NodeSizes
 from dralint.scheduler.incoming_pod import IncomingPod
 from dralint.scheduler.node_filters import NodeRefusal, why_not_allowed, why_not_selected
 from dralint.scheduler.reasons import Cause, Plain, Reason
@@ -23,6 +25,8 @@ _MOST_HOLDERS_LISTED = 200
 class Diagnosis:
     """Explains Pending pods. It remembers its work, because a full cluster has many that are alike.
 
+    Other pods are blamed only where the pod would fit without them.
+
     In every method, `nodes` are those that the pod's selectors and tolerations allow.
     """
 
@@ -30,19 +34,39 @@ class Diagnosis:
         self._state = state
         self._snapshot = state.snapshot
         self._nodes_ruled_out: dict[Hashable, int] = {}
+        self._sizes: dict[Hashable, NodeSizes] = {}
+        self._small_nodes: dict[Hashable, ClusterNode | None] = {}
         self._device_reasons: dict[Hashable, Reason] = {}
 
     def explain(self, pod: IncomingPod, nodes: list[ClusterNode]) -> Reason:
+        reason = self._find_reason(pod, nodes)
+        if reason.cause is Cause.NODE_TOO_SMALL and reason.pod_field:
+            return reason._replace(replacing_claim=claim_that_replaces(pod, reason.pod_field))
+        return reason
+
+    def _find_reason(self, pod: IncomingPod, nodes: list[ClusterNode]) -> Reason:
         if reason := self._blame_allocated_claim(pod, nodes):
-            return reason
+            return self._blame_request(pod) or reason
         own_node = nodes[0] if pod.is_daemon else None
         pod_key = (pod.device_key, own_node, pod.allocations)
+        if pod_key not in self._sizes:
+            self._sizes[pod_key] = NodeSizes(nodes)
+        sizes = self._sizes[pod_key]
+        if reason := _blame_node_for_pod_without_claims(pod, sizes):
+            return reason
         if reason := self._blame_node_with_free_devices(pod, nodes, pod_key):
             return reason
 
-        reason_key = (pod_key, tuple(claim.name for claim in pod.unallocated_claims))
+        large_sizes = sizes.large_enough_for(pod)
+        reason_key = (pod_key, tuple(claim.name for claim in pod.unallocated_claims), large_sizes)
+        if reason_key not in self._small_nodes:
+            self._small_nodes[reason_key] = self._small_node_to_blame(pod, nodes, sizes.nodes_like(large_sizes))
+        small_node = self._small_nodes[reason_key]
+        if small_node and (refusal := pod.refusal_if_idle(small_node)):
+            return _node_reason(refusal, pod.claims_on(small_node), devices_are_free=False)
+
         if reason_key not in self._device_reasons:
-            reason = self._blame_devices(pod, nodes)
+            reason = self._blame_devices(pod, nodes, sizes.nodes_like(large_sizes))
             self._device_reasons[reason_key] = reason._replace(may_be_capacity_bug=self._may_be_bug(pod, reason))
         return self._device_reasons[reason_key]
 
@@ -89,15 +113,34 @@ class Diagnosis:
             self._nodes_ruled_out[pod_key] = position + 1
         return None
 
-    def _blame_devices(self, pod: IncomingPod, nodes: list[ClusterNode]) -> Reason:
+    def _small_node_to_blame(
+        self, pod: IncomingPod, nodes: list[ClusterNode], large_nodes: list[ClusterNode]
+    ) -> ClusterNode | None:
+        """A node that has the devices, if all nodes that have them are too small for the pod."""
+        if len(large_nodes) == len(nodes) or self._first_with_devices_if_idle(pod, large_nodes):
+            return None
+        return self._first_with_devices_if_idle(pod, nodes)
+
+    def _first_with_devices_if_idle(self, pod: IncomingPod, nodes: list[ClusterNode]) -> ClusterNode | None:
+        for node in nodes:
+            if pod.can_use_allocations_on(node) and self._has_devices(pod, node, DeviceUsage()):
+                return node
+        return None
+
+    def _blame_devices(self, pod: IncomingPod, nodes: list[ClusterNode], large_nodes: list[ClusterNode]) -> Reason:
+        if reason := self._blame_request(pod):
+            return reason
+        if node := self._first_with_devices_if_idle(pod, large_nodes):
+            return self._blame_other_claims(pod.claims_on(node), large_nodes)
+        return self._blame_forbidden_node(pod) or self._blame_hardware(pod, nodes)
+
+    def _blame_request(self, pod: IncomingPod) -> Reason | None:
+        """No device in the cluster can serve one of the requests."""
         for claim in pod.possible_claims:
             for options in claim.requests:
                 if exclusion := find_exclusion_of_all(self._snapshot, options):
                     return Reason(self._cause_of(exclusion), exclusion, claim.name)
-        for node in nodes:
-            if pod.can_use_allocations_on(node) and self._has_devices(pod, node, DeviceUsage()):
-                return self._blame_other_claims(pod.claims_on(node), nodes)
-        return self._blame_forbidden_node(pod) or self._blame_hardware(pod, nodes)
+        return None
 
     def _cause_of(self, exclusion: Exclusion) -> Cause:
         if isinstance(exclusion, DriverAbsent):
@@ -183,6 +226,20 @@ class Diagnosis:
         """A device on the network counts once, however many of the nodes can use it."""
         devices = dict.fromkeys(chain.from_iterable(map(self._snapshot.hardware.devices_of, nodes)))
         return [device for device in devices if any(request.matches(device) for request in claim.options)]
+
+
+def _blame_node_for_pod_without_claims(pod: IncomingPod, sizes: NodeSizes) -> Reason | None:
+    """Every node refuses it. The one that comes nearest says most: not a CPU node, for a pod with a GPU limit."""
+    if pod.possible_claims or pod.allocations:
+        return None
+
+    def distance(node: ClusterNode) -> tuple[int, bool]:
+        not_offered = [resource for resource in pod.requirements.resources if not node.allocatable.get(resource)]
+        return len(not_offered), pod.refusal_if_idle(node) is not None
+
+    nearest = min(sizes.samples, key=distance, default=None)
+    refusal = pod.refusal_on(nearest) if nearest else None
+    return _node_reason(refusal, [], devices_are_free=False) if refusal else None
 
 
 def _node_reason(refusal: NodeRefusal, claims: list[ResolvedClaim], *, devices_are_free: bool) -> Reason:

@@ -1,7 +1,5 @@
 """The English for the scheduler's reasons, and for the stages of a funnel."""
 
-from functools import cache
-
 from dralint import limits
 from dralint.cel import values
 from dralint.cel.errors import Undecided
@@ -9,12 +7,12 @@ from dralint.cel.selector import Clause
 from dralint.cel.tree import text_of
 from dralint.kube import quantity
 from dralint.model.claims import MAX_DEVICES_PER_CLAIM
-from dralint.model.drivers import Drivers
 from dralint.model.node_requirements import Amounts, toleration_for
 from dralint.scheduler import reasons
 from dralint.scheduler.allocation.allocations import RESERVED_FOR_MAX_SIZE, Allocation
 from dralint.scheduler.allocation.requests import ResolvedRequest
 from dralint.scheduler.explanation import exclusions, pod_status
+from dralint.scheduler.explanation.double_request import bundled_drivers
 from dralint.scheduler.explanation.funnel import Stage, StageKind
 from dralint.scheduler.reasons import NodeFilter, Plain, Reason
 from dralint.words import count, join_words, quote
@@ -48,6 +46,9 @@ _CAPACITY_BUG = "by a bug in Kubernetes 1.34, the first device of the slice must
 
 def describe(reason: Reason) -> str:
     message = _detail(reason.detail)
+    if reason.replacing_claim:
+        claim = quote(reason.replacing_claim)
+        return f"{message}; claim {claim} already asks for such a device, so remove the limit {reason.pod_field}"
     if reason.cluster_says:
         return f"{message}; the cluster says: {reason.cluster_says.message}"
     return f"{message} ({_CAPACITY_BUG})" if reason.may_be_capacity_bug else message
@@ -87,19 +88,17 @@ def _node_obstacle(obstacle: reasons.NodeObstacle) -> str:
         case reasons.InsufficientResource(node, resource, free, requested):
             needed = quantity.to_text(requested)
             return f"node {node} has {quantity.to_text(free)} {resource} free and the pod needs {needed}"
+        case reasons.ExceedsNode(node, resource, allocatable, requested):
+            amount = f"{quantity.to_text(allocatable)} {resource} in total" if allocatable else f"no {resource}"
+            return f"node {node} has {amount} and the pod needs {quantity.to_text(requested)}"
 
 
 def _untolerated_taint(taint: reasons.UntoleratedTaint) -> str:
     message = f"node {taint.node_name} has the taint {taint.key}, which is not tolerated"
-    if taint.effect != "NoSchedule" or not _bundled_drivers().legacy(str(taint.key)):
+    if taint.effect != "NoSchedule" or not bundled_drivers().legacy(str(taint.key)):
         return message
     toleration = ", ".join(f"{field}: {value}" for field, value in toleration_for(str(taint.key)).items())
     return f"{message}; a claim does not bring the toleration that a limit does, so add {{{toleration}}} to tolerations"
-
-
-@cache
-def _bundled_drivers() -> Drivers:
-    return Drivers()
 
 
 def _claim_obstacle(obstacle: reasons.ClaimObstacle) -> str:
