@@ -12,7 +12,7 @@ from dralint.kube.json_data import Json
 from dralint.model.drivers import Drivers
 from dralint.model.inventory import SAVE_COMMAND, name_of, namespaced_name
 from dralint.scheduler.allocation.allocations import Allocation
-from dralint.scheduler.explanation.notes import assumptions, not_modelled_in_why
+from dralint.scheduler.explanation.notes import assumptions, not_modelled_in_why, unsaved_events
 from dralint.scheduler.explanation.pending import PodExplainer, PodExplanation, is_pending, unused_claims
 from dralint.scheduler.running import load_running
 from dralint.scheduler.snapshot import ClusterSnapshot
@@ -46,6 +46,7 @@ def why(pod: str | None, namespace: str | None, options: Options) -> PendingRepo
 
     if inventory.has("Pod"):
         notes = assumptions(state.snapshot) + not_modelled_in_why(explanations)
+        notes += unsaved_events(state.snapshot, explanations)
     else:
         notes = [f"the inventory has no pods; save them too, with: {SAVE_COMMAND}"]
     return PendingReport(explanations, state, unused_claims(state), [*notes, *cluster.notices])

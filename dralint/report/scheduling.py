@@ -10,7 +10,7 @@ from dralint.report.colour import Painter
 from dralint.report.columns import table
 from dralint.report.devices import claim_data, device_data, device_map
 from dralint.scheduler.allocation.allocations import Allocation
-from dralint.scheduler.explanation.messages import describe, describe_stage
+from dralint.scheduler.explanation.messages import claim_title, describe, describe_stage
 from dralint.scheduler.explanation.pending import ClaimProgress, Funnel, PodExplanation
 from dralint.scheduler.planner import Placement
 from dralint.scheduler.reasons import Cause
@@ -142,7 +142,7 @@ def _claim_row(claim: ClaimProgress) -> list[str]:
 
 def _funnel_lines(funnel: Funnel, paint: Painter) -> Iterator[str]:
     """The stages up to the first that no device passes."""
-    yield f"  devices for {printable(_funnel_title(funnel))}"
+    yield printable(f"  devices for request {quote(funnel.request.option.name)} of {claim_title(funnel.pod_claim)}")
     digits = max(len(str(len(stage.devices))) for stage in funnel.stages)
     for stage in funnel.stages:
         line = f"    {len(stage.devices):>{digits}}  {printable(describe_stage(stage, funnel.request))}"
@@ -153,6 +153,7 @@ def _funnel_lines(funnel: Funnel, paint: Painter) -> Iterator[str]:
 
 
 def _funnel_title(funnel: Funnel) -> str:
+    """In JSON this identifies the funnel, so its form is part of the released contract."""
     return f"request {quote(funnel.request.option.name)} of {quote(funnel.pod_claim)}"
 
 

@@ -136,7 +136,7 @@ def test_the_evidence_in_a_dump(repo, tmp_path_factory, needs_v1):
         "bound-by-volcano": "other-scheduler",
         "no-volume": "schedulable",
         "wrong-node": "node-repels",
-        "over-quota": "schedulable",
+        "over-quota": "rejected",
         "first": "scheduled",
         "not-reserved": "not-reserved",
     }

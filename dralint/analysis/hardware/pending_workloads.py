@@ -26,6 +26,8 @@ class PendingWorkload(NamedTuple):
     @property
     def title(self) -> str:
         """How a message names the Pending pods."""
+        if self.workload.manifest.kind == "Pod":
+            return self.workload.title
         placement = self.placement
         pods = "the pod" if placement.pods == 1 else f"{placement.pending} of {placement.pods} pods"
         return f"{pods} of {self.workload.title}"

@@ -10,6 +10,7 @@ _MOST_STATEMENTS = 3
 _EVENT_TIMES = (("series", "lastObservedTime"), ("lastTimestamp",), ("eventTime",), ("metadata", "creationTimestamp"))
 """The fields in which an Event may say when it last happened. Each component fills in others."""
 _SCHEDULING_FAILURE = "FailedScheduling"
+CLAIM_CREATION_FAILURE = "FailedResourceClaimCreation"
 
 
 class Statement(NamedTuple):
@@ -31,13 +32,18 @@ class Evidence:
                 namespace = as_str(subject.get("namespace")) or namespaced_name(event).namespace
                 self._warnings.setdefault(NamespacedName(namespace, as_str(subject.get("name"))), []).append(event)
 
-    def about(self, pod: Json) -> list[Statement]:
-        """What holds now comes first, and then the newest Event of each reason."""
+    def about(self, pod: Json, *, waits_for_claim: bool) -> list[Statement]:
+        """What holds now comes first, and then the newest Event of each reason.
+
+        A failure to make a claim from a template precedes them all while the pod waits for one, and is over afterwards.
+        """
         statements: dict[str, Statement] = {}
         for statement in (*_current_statements(pod), *self._from_events(pod)):
             if statement.message and all(statement.message != other.message for other in statements.values()):
                 statements.setdefault(statement.reason, statement)
-        return list(statements.values())[:_MOST_STATEMENTS]
+        creation_failure = statements.pop(CLAIM_CREATION_FAILURE, None)
+        first = [creation_failure] if creation_failure and waits_for_claim else []
+        return [*first, *statements.values()][:_MOST_STATEMENTS]
 
     def _from_events(self, pod: Json) -> Iterator[Statement]:
         uid = get_path(pod, "metadata", "uid")

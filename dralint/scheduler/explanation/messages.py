@@ -37,7 +37,7 @@ _NODE_FILTERS = {
 }
 _PLAIN_STAGES = {
     StageKind.ALL: "devices in the cluster",
-    StageKind.TAINTS: "without an untolerated taint",
+    StageKind.TAINTS: "without a device taint that is not tolerated",
     StageKind.NODES: "on a node where the pod may run",
     StageKind.FREE: "not held by another claim",
 }
@@ -137,13 +137,18 @@ def _shortage(shortage: reasons.Shortage) -> str:
             return _devices_taken(shortage)
         case reasons.TooFewDevices(pod_claim, needed, most, only_node):
             if most >= needed:
-                return f"no node can give all that {quote(pod_claim)} asks for at once"
+                return f"no node can give all that {claim_title(pod_claim)} asks for at once"
             available = f"node {only_node} has {most}" if only_node else f"no node has more than {most}"
-            return f"{quote(pod_claim)} needs {count(needed, 'device')} on one node, and {available}"
+            return f"{claim_title(pod_claim)} needs {count(needed, 'device')} on one node, and {available}"
         case reasons.UnmetConstraints(attributes):
             return f"no node has devices that satisfy the constraint on {join_words(attributes)}"
         case reasons.AllBreaksConstraint(node):
             return f"it asks for all devices, and those of node {node} break its constraint"
+
+
+def claim_title(pod_claim: str) -> str:
+    """The claim that the scheduler makes for an extended resource has that resource's name, with a slash in it."""
+    return f"limit {quote(pod_claim)}" if "/" in pod_claim else f"claim {quote(pod_claim)}"
 
 
 def _devices_taken(taken: reasons.DevicesTaken) -> str:
@@ -188,8 +193,17 @@ def _is_allocated(allocation: Allocation) -> str:
 
 def _pod_status(status: pod_status.PodStatus) -> str:
     match status:
-        case pod_status.OtherPhase(phase):
-            return f"the pod is {phase}"
+        case pod_status.OtherPhase():
+            return "it does not wait for a node or a device"
+        case pod_status.RunsWithoutDevice(pod_claims):
+            return (
+                f"no container uses claim {join_words(map(quote, pod_claims), last='or')}, so none gets its device; "
+                "list the claim under resources.claims of the container that needs it"
+            )
+        case pod_status.ClaimNotCreated(template_names):
+            return (
+                f"no claim could be made for it from the template {join_words(map(quote, template_names), last='or')}"
+            )
         case pod_status.FitsOnNode(node):
             return f"nothing that dralint models keeps it off node {node}"
         case pod_status.BoundWithDevices(node):

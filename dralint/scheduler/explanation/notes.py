@@ -73,6 +73,20 @@ def not_modelled_in_why(explanations: list[PodExplanation]) -> list[str]:
     return notes
 
 
+def unsaved_events(snapshot: ClusterSnapshot, explanations: list[PodExplanation]) -> list[str]:
+    """Only an Event says that a quota or a webhook refused the claim for a pod."""
+    names = [explanation.pod.name for explanation in explanations if _waits_for_template(explanation)]
+    if not names or snapshot.inventory.has("Event"):
+        return []
+    return [f"no claim has been made for {join_words(names, most=3)} yet; only events can say why, so save them too"]
+
+
+def _waits_for_template(explanation: PodExplanation) -> bool:
+    if explanation.phase != "Pending" or explanation.reason.cause is Cause.NO_SUCH_CLAIM:
+        return False
+    return any(claim.ref.waits_for_template for claim in explanation.claims)
+
+
 def _lacks_room(placement: Placement) -> bool:
     return placement.reason is not None and placement.reason.cause in _CAUSES_THAT_MORE_ROOM_FIXES
 

@@ -14,7 +14,7 @@ from dralint.scheduler.allocation.allocations import Allocation
 from dralint.scheduler.allocation.allocator import can_allocate
 from dralint.scheduler.allocation.requests import ResolvedClaim, ResolvedRequest
 from dralint.scheduler.explanation import pod_status
-from dralint.scheduler.explanation.evidence import Evidence, Statement
+from dralint.scheduler.explanation.evidence import CLAIM_CREATION_FAILURE, Evidence, Statement
 from dralint.scheduler.explanation.funnel import Stage, StageKind, request_stages
 from dralint.scheduler.incoming_pod import IncomingPod
 from dralint.scheduler.planner import Fit, Planner
@@ -33,6 +33,10 @@ class SavedClaimRef(NamedTuple):
     claim_name: str
     """The ResourceClaim that it names, or that was made from its template. Empty if none was made yet."""
     template_name: str
+
+    @property
+    def waits_for_template(self) -> bool:
+        return bool(self.template_name) and not self.claim_name
 
 
 class ClaimProgress(NamedTuple):
@@ -102,17 +106,34 @@ class PodExplainer:
         claims = [self._progress(ref, saved_pod) for ref in refs]
         phase = as_str(get_path(saved_pod, "status", "phase")) or "Pending"
         if not is_pending(saved_pod):
-            reason = Reason(Cause.NOT_PENDING, pod_status.OtherPhase(phase))
+            reason = Reason(Cause.NOT_PENDING, self._status_of_started_pod(pod, phase, claims))
             return PodExplanation(pod, phase, reason, claims, funnels=[], statements=[])
         if pod.requirements.node_name and not pod.blocked_by:
             reason, funnels = self._explain_bound_pod(pod, claims), []
         else:
             reason, funnels = self._explain_waiting_pod(pod), self._funnels_of(pod)
 
-        statements = self._evidence.about(saved_pod)
-        if statements and reason.cause in _NO_CAUSE_FOUND:
+        templates = [ref.template_name for ref in refs if ref.waits_for_template]
+        statements = self._evidence.about(saved_pod, waits_for_claim=bool(templates))
+        if statements and statements[0].reason == CLAIM_CREATION_FAILURE:
+            reason = _with_creation_failure(reason, templates, statements[0])
+        elif statements and reason.cause in _NO_CAUSE_FOUND:
             reason = reason._replace(cluster_says=statements[0])
         return PodExplanation(pod, phase, reason, claims, funnels, statements)
+
+    def _status_of_started_pod(self, pod: PodSet, phase: str, claims: list[ClaimProgress]) -> pod_status.PodStatus:
+        used = _claims_of_containers(pod.requirements.spec)
+        unused = [claim.ref.name for claim in claims if claim.ref.name not in used and self._needs_container(claim)]
+        if phase == "Running" and unused:
+            return pod_status.RunsWithoutDevice(unused)
+        return pod_status.OtherPhase(phase)
+
+    def _needs_container(self, claim: ClaimProgress) -> bool:
+        """A network device, for one, serves the whole pod."""
+        if claim.allocation is None:
+            return False
+        profiles = [self._drivers.by_name.get(allocated.device.pool.driver) for allocated in claim.allocation.devices]
+        return any(profile and profile.needs_container for profile in profiles)
 
     def _explain_waiting_pod(self, pod: PodSet) -> Reason:
         if gates := [as_str(gate.get("name")) for gate in dicts_in(pod.requirements.spec.get("schedulingGates"))]:
@@ -232,6 +253,22 @@ class PodExplainer:
         if request.admin_access:
             return usage.can_give_to_admin(allocated)
         return usage.can_give(device, allocated.consumed_capacity)
+
+
+def _with_creation_failure(reason: Reason, templates: list[str], failure: Statement) -> Reason:
+    """The scheduler does nothing for a pod until its claims exist, so this comes before what it would find."""
+    if not isinstance(reason.detail, reasons.MissingClaim):
+        return Reason(Cause.REJECTED, pod_status.ClaimNotCreated(templates), cluster_says=failure)
+    if reason.detail.is_kind_saved:
+        return reason
+    # The template may only be missing from the inventory, so the cluster knows better.
+    return reason._replace(cluster_says=failure)
+
+
+def _claims_of_containers(spec: Json) -> set[str]:
+    containers = dicts_in(spec.get("initContainers")) + dicts_in(spec.get("containers"))
+    uses = [use for container in containers for use in dicts_in(get_path(container, "resources", "claims"))]
+    return {as_str(use.get("name")) for use in uses}
 
 
 def _is_consumer(pod: Json, consumer: Json) -> bool:

@@ -11,6 +11,19 @@ class OtherPhase(NamedTuple):
     phase: str
 
 
+class RunsWithoutDevice(NamedTuple):
+    """The pod runs, and none of its containers uses these claims."""
+
+    pod_claims: list[str]
+
+
+class ClaimNotCreated(NamedTuple):
+    """The cluster failed to make one of the pod's claims from its template."""
+
+    template_names: list[str]
+    """All the templates from which the pod has no claim yet. The cluster's own words say which one failed."""
+
+
 class FitsOnNode(NamedTuple):
     """The pod has no node, although one would take it."""
 
@@ -59,6 +72,8 @@ class WaitsForScheduler(NamedTuple):
 
 PodStatus = (
     OtherPhase
+    | RunsWithoutDevice
+    | ClaimNotCreated
     | FitsOnNode
     | BoundWithDevices
     | BoundWithoutAllocation

@@ -32,7 +32,7 @@ def test_a_limit_that_no_node_lists_needs_a_class_that_may_serve_it(repo, served
 def test_it_points_at_what_the_node_cannot_give(repo, spec, text, help):
     (finding,) = findings_on(repo, ONE_NODE, o.template(), o.pod(**spec))
     assert described(repo, finding) == ("node-too-small", "error", "app", text)
-    assert finding["message"].startswith('the pod of Pod "app" would get no node')
+    assert finding["message"].startswith('Pod "app" would get no node')
     assert help in finding["help"]
 
 

@@ -109,3 +109,9 @@ def test_a_legacy_limit_that_is_known_to_have_no_node_and_no_class(repo, cluster
     findings = findings_on(repo, [*cluster, o.resource_slice("a", 1)], legacy_pod())
     expected = [("not-enough-devices", "nvidia.com/gpu: 1")] * is_reported
     assert [(finding["rule"], repo.text_at(finding)) for finding in findings] == expected
+
+
+@pytest.mark.parametrize(("asker", "title"), [(o.pod(), 'Pod "app"'), (o.workload("Job"), 'the pod of Job "app"')])
+def test_a_pod_is_named_once_and_its_claim_as_a_claim(repo, asker, title):
+    (finding,) = findings_on(repo, ONE_NODE, o.template(requests=[o.request(count=3)]), asker)
+    assert finding["message"].startswith(f'{title} would get no device: claim "gpu" needs 3 devices on one node')
