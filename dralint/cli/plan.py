@@ -32,5 +32,4 @@ def plan(inputs: Inputs, *, output_format: OutputFormat, verbose: bool) -> ExitC
         terminal.write(scheduling.plan_json(plans))
     else:
         terminal.write(scheduling.plan_text(plans, terminal.painter(), verbose=verbose))
-    has_unplaced_pod = any(outcome.reason for cluster in plans for outcome in cluster.placements)
-    return ExitCode.FINDINGS if has_unplaced_pod else ExitCode.CLEAN
+    return ExitCode.CLEAN if all(cluster.is_clean for cluster in plans) else ExitCode.FINDINGS

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
+from dralint.config.settings import Config
+from dralint.errors import DralintError
 from dralint.kube.json_data import as_str, dicts_in, get_path
 from dralint.kube.release import Release, minor_in
 from dralint.model.claims import ClaimKind
 from dralint.model.described_hardware import DescribedClass
 from dralint.model.drivers import Drivers
-from dralint.model.inventory import Inventory
+from dralint.model.inventory import SAVE_COMMAND, Inventory
 from dralint.words import closest, join_words, quote
 
 _PLURALS = {
@@ -18,6 +20,23 @@ _PLURALS = {
     "ResourceClaim": "resourceclaims",
     "ResourceClaimTemplate": "resourceclaimtemplates",
 }
+_SAVE_COMMAND_FOR_PLAN = (
+    "kubectl get nodes,pods,namespaces,resourcequotas,"
+    "deviceclasses,resourceslices,resourceclaims,resourceclaimtemplates -A -o json"
+)
+"""Only `why` reads events, and it has no use for namespaces and quotas."""
+
+
+def needs_inventory(command: str, config: Config) -> DralintError:
+    if names := [cluster.name for cluster in config.clusters if cluster.inventory]:
+        return DralintError(
+            f"{command} needs --inventory, or --cluster with one that has an inventory: {', '.join(names)}"
+        )
+    if command == "plan":
+        return DralintError(
+            f"plan needs --inventory, or `hardware` in the configuration; save one with: {_SAVE_COMMAND_FOR_PLAN}"
+        )
+    return DralintError(f"{command} needs --inventory; save one with: {SAVE_COMMAND}")
 
 
 def release_notices(release: Release, inventory: Inventory) -> Iterator[str]:

@@ -3,7 +3,8 @@
 import os
 from typing import NamedTuple
 
-from dralint.engine.clusters import load_chosen_cluster, needs_inventory
+from dralint.engine.clusters import load_chosen_cluster
+from dralint.engine.inventory_notices import needs_inventory
 from dralint.engine.loading import load_config
 from dralint.engine.options import Options
 from dralint.engine.paths import find_project_root

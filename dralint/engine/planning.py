@@ -11,7 +11,7 @@ from dralint.analysis.device_counts import count_devices
 from dralint.analysis.hardware.undecided import undescribed_names
 from dralint.analysis.unchecked import has_dra_fields
 from dralint.doubt import Doubt
-from dralint.engine.clusters import needs_inventory
+from dralint.engine.inventory_notices import needs_inventory
 from dralint.engine.run import LintJob
 from dralint.engine.skip_list import ABOUT_A_BUILD, SkipList
 from dralint.errors import DralintError
@@ -48,6 +48,13 @@ class Plan(NamedTuple):
     """One for an inventory, or one for each class that `hardware` describes."""
     notes: list[str]
     skipped: list[Skipped]
+    is_beyond_hardware: bool = False
+    """Workloads ask for devices, and `hardware` can answer for none of them."""
+
+    @property
+    def is_clean(self) -> bool:
+        """No pod would be Pending, and none is undecided."""
+        return not self.is_beyond_hardware and not any(placement.reason for placement in self.placements)
 
 
 def plan(jobs: Sequence[LintJob]) -> list[Plan]:
@@ -127,21 +134,45 @@ def _plan_on_hardware(selection: _Selection) -> Plan:
     cluster = selection.cluster
     planners = {snapshot: Planner(ClusterState(snapshot)) for snapshot in described_snapshots(cluster)}
     placements = []
-    skips = list(selection.skips)
+    undescribed = list(selection.with_only_limits)
     for view, workload in selection.workloads.values():
         pod_set = _pods_to_place(view, workload)
         parts = [(planner, part) for snapshot, planner in planners.items() if (part := snapshot.pods_to_judge(pod_set))]
         if results := [without_unknown_nodes(planner.place(part)) for planner, part in parts]:
             placements.append(min(results, key=lambda result: result.placed))
-        elif pod_set.blocked_by and workload.claim_refs:
+        elif pod_set.blocked_by:
             placements.append(Placement(pod_set, workload.min_pods, Counter(), pod_set.blocked_by))
-        elif workload.claim_refs or workload.limits:
-            path = workload.manifest.node.source.path
-            skips.append(skip_file(SkipKind.CLASS_NOT_IN_HARDWARE, path, workload=workload.title))
+        else:
+            undescribed.append(WorkloadInView(view, workload))
+    skips = selection.skips + [_skip_undescribed(view, workload) for view, workload in undescribed]
     for view in selection.views:
         skips += undescribed_names(view)
     states = [planner.state for planner in planners.values()]
-    return Plan(cluster.name, "", placements, states, [DESCRIBED_HARDWARE, *cluster.notices], _as_skipped(skips))
+    notes = [DESCRIBED_HARDWARE, *cluster.notices]
+    has_undescribed_pods = any(workload.pods != 0 and not workload.suspended for _view, workload in undescribed)
+    is_beyond_hardware = has_undescribed_pods and not placements
+    return Plan(cluster.name, "", placements, states, notes, _as_skipped(skips), is_beyond_hardware)
+
+
+def _skip_undescribed(view: BundleView, workload: Workload) -> Skip:
+    """A class can be added to `hardware`, and a legacy limit cannot."""
+    path = workload.manifest.node.source.path
+    if _has_claims(workload):
+        return skip_file(SkipKind.CLASS_NOT_IN_HARDWARE, path, workload=workload.title)
+    resources = _legacy_limits(workload)
+    cause = f"`hardware` cannot describe a legacy limit such as {resources[0]}; pass --inventory"
+    if all((legacy := view.project.drivers.legacy(resource)) and legacy.class_name for resource in resources):
+        cause += ", or run `dralint migrate`"
+    return skip_file(SkipKind.FIT_UNDECIDED, path, workload=workload.title, cause=cause)
+
+
+def _has_claims(workload: Workload) -> bool:
+    return bool(workload.claim_refs or workload.uses)
+
+
+def _legacy_limits(workload: Workload) -> list[str]:
+    """A limit of zero asks for nothing, and one that is not known may ask for something."""
+    return [limit.resource for _container, limit in workload.limits if limit.amount != 0]
 
 
 class _Selection:
@@ -151,6 +182,8 @@ class _Selection:
         self.cluster = cluster
         self.views: list[BundleView] = []
         self.workloads: dict[WorkloadId, WorkloadInView] = {}
+        self.with_only_limits: list[WorkloadInView] = []
+        """Those that ask for devices without a claim. They are kept apart only if the cluster has `hardware`."""
         self.skips: list[Skip] = []
 
     def add(self, job: LintJob, view: BundleView) -> None:
@@ -164,10 +197,21 @@ class _Selection:
             if not job.linter.project.is_excluded(path) and job.scope.covers(path, view.bundle, workload.manifest):
                 self._add_workload(view, workload, path)
 
+    @property
+    def _knows_no_nodes(self) -> bool:
+        return bool(self.cluster.hardware) or not self.cluster.has_inventory_or_hardware
+
     def _add_workload(self, view: BundleView, workload: Workload, path: str) -> None:
         """Of a workload that is in several overlays, only the first is placed."""
         if workload.is_pod_group:
             return  # Its claims are allocated with its first pod.
+        is_unknown = not workload.containers and workload.doubt.has_any(Doubt.UNKNOWN_USES)
+        if self._knows_no_nodes and not _has_claims(workload) and not is_unknown:
+            if not _legacy_limits(workload):
+                return  # It could only take CPU and memory, of which nothing is known.
+            if self.cluster.hardware:
+                self.with_only_limits.append(WorkloadInView(view, workload))
+                return
         if not workload.containers:
             self.skips.append(skip_file(SkipKind.UNKNOWN_PODS, path, workload=workload.title))
             return

@@ -38,7 +38,8 @@ def _heading(plan: Plan) -> str:
 
 
 def _cluster_text(plan: Plan, paint: Painter, *, verbose: bool) -> str:
-    lines = [*_workload_table(plan.placements, paint), ""]
+    lines = _workload_table(plan.placements, paint) if plan.placements else [_without_placements(plan)]
+    lines.append("")
     if pending_lines := list(_pending_lines(plan.placements, paint)):
         lines += [*pending_lines, ""]
     for state in plan.states:
@@ -47,9 +48,13 @@ def _cluster_text(plan: Plan, paint: Painter, *, verbose: bool) -> str:
     return _as_text(lines + _note_lines(plan.notes + skips))
 
 
+def _without_placements(plan: Plan) -> str:
+    if plan.skipped:
+        return "No workload could be placed; the notes say what was skipped"
+    return "No workloads found" if plan.inventory else "No workload asks for a device"
+
+
 def _workload_table(placements: list[Placement], paint: Painter) -> list[str]:
-    if not placements:
-        return ["No workloads found"]
     rows = [["WORKLOAD", "PLACED", "PENDING", "NODES"]]
     for placement in placements:
         placed = f"{placement.placed}/{placement.pods}"

@@ -5,6 +5,7 @@ import pytest
 from tests.checks.helpers import legacy_pod, overlay, quota
 from tests.scheduler.helpers import ONE_NODE, running_pod
 from tests.support import objects as o
+from tests.support.pages import REPOSITORY
 
 
 def test_it_says_what_it_assumed_and_what_it_left_out(repo):
@@ -98,11 +99,14 @@ def test_a_suspended_job_takes_nothing(repo):
     assert (workload["pods"], workload["placed"]) == (0, 0)
 
 
-@pytest.mark.parametrize("command", ["plan", "why"])
-def test_it_needs_an_inventory(repo, command):
+@pytest.mark.parametrize(("command", "kinds"), [("plan", "namespaces,resourcequotas"), ("why", "events")])
+def test_it_needs_an_inventory_and_suggests_the_command_of_the_manual(repo, command, kinds):
     result = repo.write({"a.yaml": o.BROKEN}).run(command)
     assert result.code == 2
     assert f"{command} needs --inventory" in result.err
+    suggestion = f"kubectl get nodes,pods,{kinds},deviceclasses,resourceslices,resourceclaims,resourceclaimtemplates "
+    assert suggestion in result.err
+    assert suggestion in (REPOSITORY / "docs/scheduling.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,54 @@ def test_cpu_labels_other_classes_and_legacy_limits_are_unknown(repo):
     assert report["findings"] == report["skipped"] == []
     plan = repo.run("plan", "--format=json").json
     assert [workload["nodes"] for workload in plan["workloads"]] == [{"node-1": 1}]
-    assert plan["skipped"][0]["reason"].endswith("(and 1 more like it)")
+    of_class, of_limit = [skip["reason"] for skip in plan["skipped"]]
+    assert of_class.startswith('Pod "b" is not placed, because `hardware` does not describe')
+    assert of_limit.startswith('whether Pod "old" fits is undecided')
+
+
+@pytest.mark.parametrize(
+    ("resource", "advice"),
+    [("nvidia.com/gpu", "pass --inventory, or run `dralint migrate`"), ("example.com/fuse", "pass --inventory")],
+)
+def test_a_plan_with_only_legacy_limits_says_what_would_place_them(repo, resource, advice):
+    result = on_hardware(repo, [CARD], legacy_pod(resource=resource)).run("plan")
+    assert result.code == 1
+    assert result.out.startswith("No workload could be placed")
+    assert result.out.endswith(f"`hardware` cannot describe a legacy limit such as {resource}; {advice}\n")
+
+
+def test_a_plan_fails_for_what_is_not_described_only_if_nothing_else_is_placed(repo):
+    other_class = [o.template("mig", requests=[o.request(device_class="mig.nvidia.com")]), o.pod("b", template="mig")]
+    assert on_hardware(repo, [CARD], *other_class).run("plan").code == 1
+    assert on_hardware(repo, [CARD], *other_class, o.template(), o.pod()).run("plan").code == 0
+    assert on_hardware(repo, [CARD], other_class[0], o.workload(replicas=0, template="mig")).run("plan").code == 0
+
+
+@pytest.mark.parametrize("workload", [o.workload(template=None), legacy_pod(amount=0)])
+def test_a_plan_is_silent_about_workloads_that_ask_for_no_device(repo, workload):
+    result = on_hardware(repo, [CARD], workload).write({"again.yaml": workload}).run("plan")
+    assert result.code == 0
+    assert result.out.startswith("No workload asks for a device\n")
+    assert "skipped" not in result.out
+
+
+@pytest.mark.parametrize("namesake", [o.pod(template=None), legacy_pod("app")])
+def test_a_namesake_without_a_claim_does_not_take_the_place_of_a_workload(repo, namesake):
+    on_hardware(repo, [CARD], namesake).write({"with-claim.yaml": [o.template(), o.pod()]})
+    plan = repo.run("plan", "--format=json").json
+    assert [workload["placed"] for workload in plan["workloads"]] == [1]
+    assert not any("more than once" in skip["reason"] for skip in plan["skipped"])
+
+
+def test_a_plan_shows_a_pod_that_uses_a_claim_and_declares_none(repo):
+    on_hardware(repo, [CARD], o.pod(template=None, containers=[o.container()]))
+    assert [workload["cause"] for workload in repo.run("plan", "--format=json").json["workloads"]] == ["rejected"]
+
+
+def test_a_cluster_with_unknown_devices_lists_only_workloads_that_ask_for_some(repo):
+    repo.write({".dralint.yaml": {"clusters": [{"name": "edge", "paths": ["edge/"], "hardware": [CARD]}]}})
+    repo.write({"edge/app.yaml": [o.template(), o.pod()], "web.yaml": o.pod(template=None), "old.yaml": legacy_pod()})
+    assert [skip["path"] for skip in repo.run("plan", "--format=json").json["skipped"]] == ["old.yaml"]
 
 
 def test_a_request_for_capacity_gets_a_share(repo):
