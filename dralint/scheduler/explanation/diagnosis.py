@@ -232,10 +232,11 @@ def _blame_node_for_pod_without_claims(pod: IncomingPod, sizes: NodeSizes) -> Re
     """Every node refuses it. The one that comes nearest says most: not a CPU node, for a pod with a GPU limit."""
     if pod.possible_claims or pod.allocations:
         return None
+    large_enough = sizes.large_enough_for(pod)
 
     def distance(node: ClusterNode) -> tuple[int, bool]:
         not_offered = [resource for resource in pod.requirements.resources if not node.allocatable.get(resource)]
-        return len(not_offered), pod.refusal_if_idle(node) is not None
+        return len(not_offered), node not in large_enough
 
     nearest = min(sizes.samples, key=distance, default=None)
     refusal = pod.refusal_on(nearest) if nearest else None

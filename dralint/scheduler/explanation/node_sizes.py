@@ -16,10 +16,13 @@ class NodeSizes:
             size = (node.is_assumed, frozenset(node.allocatable.items()))
             self._sample_of[node] = first_by_size.setdefault(size, node)
         self.samples = list(first_by_size.values())
+        self._large_enough: dict[Hashable, frozenset[ClusterNode]] = {}
 
     def large_enough_for(self, pod: IncomingPod) -> frozenset[ClusterNode]:
         """The samples that would hold the pod if nothing else ran on them."""
-        return frozenset(node for node in self.samples if pod.refusal_if_idle(node) is None)
+        if pod.key not in self._large_enough:
+            self._large_enough[pod.key] = frozenset(node for node in self.samples if not pod.refusal_if_idle(node))
+        return self._large_enough[pod.key]
 
     def nodes_like(self, samples: frozenset[ClusterNode]) -> list[ClusterNode]:
         return [node for node, sample in self._sample_of.items() if sample in samples]
