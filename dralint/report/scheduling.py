@@ -10,7 +10,7 @@ from dralint.report.colour import Painter
 from dralint.report.columns import table
 from dralint.report.devices import claim_data, device_data, device_map
 from dralint.scheduler.allocation.allocations import Allocation
-from dralint.scheduler.explanation.messages import describe, describe_stage
+from dralint.scheduler.explanation.messages import claim_title, describe, describe_stage
 from dralint.scheduler.explanation.pending import ClaimProgress, Funnel, PodExplanation
 from dralint.scheduler.planner import Placement
 from dralint.scheduler.reasons import Cause
@@ -38,7 +38,8 @@ def _heading(plan: Plan) -> str:
 
 
 def _cluster_text(plan: Plan, paint: Painter, *, verbose: bool) -> str:
-    lines = [*_workload_table(plan.placements, paint), ""]
+    lines = _workload_table(plan.placements, paint) if plan.placements else [_without_placements(plan)]
+    lines.append("")
     if pending_lines := list(_pending_lines(plan.placements, paint)):
         lines += [*pending_lines, ""]
     for state in plan.states:
@@ -47,9 +48,13 @@ def _cluster_text(plan: Plan, paint: Painter, *, verbose: bool) -> str:
     return _as_text(lines + _note_lines(plan.notes + skips))
 
 
+def _without_placements(plan: Plan) -> str:
+    if plan.skipped:
+        return "No workload could be placed; the notes say what was skipped"
+    return "No workloads found" if plan.inventory else "No workload asks for a device"
+
+
 def _workload_table(placements: list[Placement], paint: Painter) -> list[str]:
-    if not placements:
-        return ["No workloads found"]
     rows = [["WORKLOAD", "PLACED", "PENDING", "NODES"]]
     for placement in placements:
         placed = f"{placement.placed}/{placement.pods}"
@@ -142,7 +147,7 @@ def _claim_row(claim: ClaimProgress) -> list[str]:
 
 def _funnel_lines(funnel: Funnel, paint: Painter) -> Iterator[str]:
     """The stages up to the first that no device passes."""
-    yield f"  devices for {printable(_funnel_title(funnel))}"
+    yield printable(f"  devices for request {quote(funnel.request.option.name)} of {claim_title(funnel.pod_claim)}")
     digits = max(len(str(len(stage.devices))) for stage in funnel.stages)
     for stage in funnel.stages:
         line = f"    {len(stage.devices):>{digits}}  {printable(describe_stage(stage, funnel.request))}"
@@ -153,6 +158,7 @@ def _funnel_lines(funnel: Funnel, paint: Painter) -> Iterator[str]:
 
 
 def _funnel_title(funnel: Funnel) -> str:
+    """In JSON this identifies the funnel, so its form is part of the released contract."""
     return f"request {quote(funnel.request.option.name)} of {quote(funnel.pod_claim)}"
 
 

@@ -1,7 +1,5 @@
 """The English for the scheduler's reasons, and for the stages of a funnel."""
 
-from functools import cache
-
 from dralint import limits
 from dralint.cel import values
 from dralint.cel.errors import Undecided
@@ -9,12 +7,12 @@ from dralint.cel.selector import Clause
 from dralint.cel.tree import text_of
 from dralint.kube import quantity
 from dralint.model.claims import MAX_DEVICES_PER_CLAIM
-from dralint.model.drivers import Drivers
 from dralint.model.node_requirements import Amounts, toleration_for
 from dralint.scheduler import reasons
 from dralint.scheduler.allocation.allocations import RESERVED_FOR_MAX_SIZE, Allocation
 from dralint.scheduler.allocation.requests import ResolvedRequest
 from dralint.scheduler.explanation import exclusions, pod_status
+from dralint.scheduler.explanation.double_request import bundled_drivers
 from dralint.scheduler.explanation.funnel import Stage, StageKind
 from dralint.scheduler.reasons import NodeFilter, Plain, Reason
 from dralint.words import count, join_words, quote
@@ -39,7 +37,7 @@ _NODE_FILTERS = {
 }
 _PLAIN_STAGES = {
     StageKind.ALL: "devices in the cluster",
-    StageKind.TAINTS: "without an untolerated taint",
+    StageKind.TAINTS: "without a device taint that is not tolerated",
     StageKind.NODES: "on a node where the pod may run",
     StageKind.FREE: "not held by another claim",
 }
@@ -48,6 +46,9 @@ _CAPACITY_BUG = "by a bug in Kubernetes 1.34, the first device of the slice must
 
 def describe(reason: Reason) -> str:
     message = _detail(reason.detail)
+    if reason.replacing_claim:
+        claim = quote(reason.replacing_claim)
+        return f"{message}; claim {claim} already asks for such a device, so remove the limit {reason.pod_field}"
     if reason.cluster_says:
         return f"{message}; the cluster says: {reason.cluster_says.message}"
     return f"{message} ({_CAPACITY_BUG})" if reason.may_be_capacity_bug else message
@@ -87,19 +88,17 @@ def _node_obstacle(obstacle: reasons.NodeObstacle) -> str:
         case reasons.InsufficientResource(node, resource, free, requested):
             needed = quantity.to_text(requested)
             return f"node {node} has {quantity.to_text(free)} {resource} free and the pod needs {needed}"
+        case reasons.ExceedsNode(node, resource, allocatable, requested):
+            amount = f"{quantity.to_text(allocatable)} {resource} in total" if allocatable else f"no {resource}"
+            return f"node {node} has {amount} and the pod needs {quantity.to_text(requested)}"
 
 
 def _untolerated_taint(taint: reasons.UntoleratedTaint) -> str:
     message = f"node {taint.node_name} has the taint {taint.key}, which is not tolerated"
-    if taint.effect != "NoSchedule" or not _bundled_drivers().legacy(str(taint.key)):
+    if taint.effect != "NoSchedule" or not bundled_drivers().legacy(str(taint.key)):
         return message
     toleration = ", ".join(f"{field}: {value}" for field, value in toleration_for(str(taint.key)).items())
     return f"{message}; a claim does not bring the toleration that a limit does, so add {{{toleration}}} to tolerations"
-
-
-@cache
-def _bundled_drivers() -> Drivers:
-    return Drivers()
 
 
 def _claim_obstacle(obstacle: reasons.ClaimObstacle) -> str:
@@ -138,13 +137,18 @@ def _shortage(shortage: reasons.Shortage) -> str:
             return _devices_taken(shortage)
         case reasons.TooFewDevices(pod_claim, needed, most, only_node):
             if most >= needed:
-                return f"no node can give all that {quote(pod_claim)} asks for at once"
+                return f"no node can give all that {claim_title(pod_claim)} asks for at once"
             available = f"node {only_node} has {most}" if only_node else f"no node has more than {most}"
-            return f"{quote(pod_claim)} needs {count(needed, 'device')} on one node, and {available}"
+            return f"{claim_title(pod_claim)} needs {count(needed, 'device')} on one node, and {available}"
         case reasons.UnmetConstraints(attributes):
             return f"no node has devices that satisfy the constraint on {join_words(attributes)}"
         case reasons.AllBreaksConstraint(node):
             return f"it asks for all devices, and those of node {node} break its constraint"
+
+
+def claim_title(pod_claim: str) -> str:
+    """The claim that the scheduler makes for an extended resource has that resource's name, with a slash in it."""
+    return f"limit {quote(pod_claim)}" if "/" in pod_claim else f"claim {quote(pod_claim)}"
 
 
 def _devices_taken(taken: reasons.DevicesTaken) -> str:
@@ -189,8 +193,17 @@ def _is_allocated(allocation: Allocation) -> str:
 
 def _pod_status(status: pod_status.PodStatus) -> str:
     match status:
-        case pod_status.OtherPhase(phase):
-            return f"the pod is {phase}"
+        case pod_status.OtherPhase():
+            return "it does not wait for a node or a device"
+        case pod_status.RunsWithoutDevice(pod_claims):
+            return (
+                f"no container uses claim {join_words(map(quote, pod_claims), last='or')}, so none gets its device; "
+                "list the claim under resources.claims of the container that needs it"
+            )
+        case pod_status.ClaimNotCreated(template_names):
+            return (
+                f"no claim could be made for it from the template {join_words(map(quote, template_names), last='or')}"
+            )
         case pod_status.FitsOnNode(node):
             return f"nothing that dralint models keeps it off node {node}"
         case pod_status.BoundWithDevices(node):
