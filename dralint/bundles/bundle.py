@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from dralint.bundles.helm.installed import InstalledChart
 
 
-@record(slots=True, kw_only=True)
+@record
 class Bundle:
     """The result of one build, such as a loose file, an overlay or a rendered chart. A `BundleBuilder` makes it."""
 

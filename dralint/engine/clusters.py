@@ -14,7 +14,7 @@ from dralint.kube.release import Release, parse_version
 from dralint.model.cluster import Cluster
 from dralint.model.described_hardware import DescribedClass, describe_classes
 from dralint.model.drivers import Drivers
-from dralint.model.inventory import SAVE_COMMAND, Inventory, NoObjectsError
+from dralint.model.inventory import Inventory, NoObjectsError
 from dralint.source.boundary import hiding_text_in_errors, link_that_leaves
 from dralint.words import join_words, quote, suggest
 
@@ -39,15 +39,6 @@ def check_cluster_name(name: str | None, configs: list[Config]) -> None:
         return
     otherwise = f"the configuration has {join_words(names, most=6)}" if names else "name it under `clusters`"
     raise DralintError(f"there is no cluster {quote(name)}; {suggest(name, names, otherwise)}")
-
-
-def needs_inventory(command: str, config: Config) -> DralintError:
-    if names := [cluster.name for cluster in config.clusters if cluster.inventory]:
-        return DralintError(
-            f"{command} needs --inventory, or --cluster with one that has an inventory: {', '.join(names)}"
-        )
-    or_hardware = ", or `hardware` in the configuration" if command == "plan" else ""
-    return DralintError(f"{command} needs --inventory{or_hardware}; save one with: {SAVE_COMMAND}")
 
 
 def inventory_paths(options: Options) -> list[str]:

@@ -51,7 +51,7 @@ class OpaqueConfig(NamedTuple):
     """The names of the requests that it applies to. Empty means all."""
 
 
-@record(slots=True)
+@record
 class RequestOption:
     """One way to satisfy a request: its `exactly`, or an item of its `firstAvailable`."""
 
@@ -132,7 +132,7 @@ class Constraint(NamedTuple):
         return option.is_among(self.requests)
 
 
-@record(kw_only=True)
+@record
 class Claim:
     """A ResourceClaim or a ResourceClaimTemplate."""
 
@@ -194,7 +194,7 @@ class Claim:
         return replace(self, constraints=constraints)
 
 
-@record(kw_only=True)
+@record
 class DeviceClass:
     """A DeviceClass, from a file or from the inventory."""
 

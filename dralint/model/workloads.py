@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import field
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
@@ -96,7 +95,7 @@ class WorkloadId(NamedTuple):
     part: str
 
 
-@record(kw_only=True)
+@record
 class Workload:
     """One pod spec, and how many pods are made from it. An object such as a RayCluster has several."""
 
@@ -136,7 +135,7 @@ class Workload:
     """The values whose default `resourceClaims` it gets. Other workloads may get the same."""
     unmatched_uses: tuple[ClaimUse, ...] = ()
     """In chart values, the containers' claims that seem to be meant for this pod and match none of its names."""
-    own_templates: Mapping[PodClaimRef, Claim] = field(default_factory=dict)
+    own_templates: Mapping[PodClaimRef, Claim] | None = None
     """The references that lead to a template which an operator makes for this object alone."""
     copies_foreign_template: bool = False
     """Its `namespace` is that of a template, of which the operator makes claims in the object's own namespace."""

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dralint.doubt import Doubt
-from dralint.records import record
 from dralint.source.nodes import YamlNode
 from dralint.source.origin import AppliedPatch, Origin, origin_of
 from dralint.source.text import Span
@@ -28,7 +27,7 @@ class WrittenId(NamedTuple):
     name: str
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Manifest:
     """An object's YAML, with a record of what the build did to it."""
 
@@ -56,10 +55,12 @@ class Manifest:
     version: str = field(init=False)
 
     def __post_init__(self) -> None:
-        self.kind = self.node.get("kind").written  # type: ignore[misc]
-        self.api_version = self.node.get("apiVersion").written  # type: ignore[misc]
-        self.name = self.node.at("metadata", "name").written  # type: ignore[misc]
-        self.group, _, self.version = self.api_version.rpartition("/")  # type: ignore[misc]
+        object.__setattr__(self, "kind", self.node.get("kind").written)
+        object.__setattr__(self, "api_version", self.node.get("apiVersion").written)
+        object.__setattr__(self, "name", self.node.at("metadata", "name").written)
+        group, _, version = self.api_version.rpartition("/")
+        object.__setattr__(self, "group", group)
+        object.__setattr__(self, "version", version)
 
     def with_node(self, node: YamlNode) -> Manifest:
         """The same object with other content. If that renames it, the old name is remembered."""

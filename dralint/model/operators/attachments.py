@@ -25,7 +25,8 @@ def attach(workload: Workload, attachment: Attachment, variables: Variables, tem
         if ref.name not in declared:
             workload = replace(workload, claim_refs=[*workload.claim_refs, ref])
             if own_template:
-                workload = replace(workload, own_templates={**workload.own_templates, ref: own_template})
+                earlier_templates = workload.own_templates or {}
+                workload = replace(workload, own_templates={**earlier_templates, ref: own_template})
         namespace = entry.first(attachment.namespace)
         if namespace.written:
             workload = replace(workload, namespace=namespace.text, copies_foreign_template=True)
