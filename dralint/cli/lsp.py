@@ -20,10 +20,18 @@ from dralint.errors import DralintError
     expose_value=False,
     help="Does nothing. Some editors pass it, and standard input and output are always used.",
 )
+@click.option(
+    "--clientProcessId",
+    "editor_process_id",
+    type=int,
+    metavar="PID",
+    help="Exit when this process of the editor has ended.",
+)
 @pass_inputs
-def lsp(inputs: Inputs) -> ExitCode:
+def lsp(inputs: Inputs, editor_process_id: int | None) -> ExitCode:
     """Run the language server. It talks to the editor on standard input and output."""
     from dralint.editor.handlers import create_server
+    from dralint.editor.loop import serve
 
     if STDIN in inputs.inventory:
         raise DralintError("the language server uses standard input, so the inventory must be a file")
@@ -31,5 +39,4 @@ def lsp(inputs: Inputs) -> ExitCode:
     # Unlike the other commands, this one runs for a long time, so it has to collect garbage.
     gc.freeze()
     gc.enable()
-    server.start_io()
-    return ExitCode.CLEAN
+    return ExitCode(serve(server, editor_process_id))

@@ -1,6 +1,8 @@
-"""The connection to the editor, which publishes the session's findings as diagnostics. pygls speaks the protocol."""
+"""What the editor has told the server, and the diagnostics that it is sent. pygls gives the messages their types."""
 
+import os
 from collections.abc import Iterable
+from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -9,9 +11,11 @@ from pygls.uris import from_fs_path, to_fs_path
 from dralint.catalog import Severity
 from dralint.editor.positions import Positions
 from dralint.editor.session import Session
+from dralint.editor.settings.mistakes import Mistake
 from dralint.engine.findings import Finding
 from dralint.engine.options import Options
 from dralint.engine.paths import absolute_path
+from dralint.source.listing import is_within
 from dralint.source.text import Span
 from dralint.version import __version__
 
@@ -24,11 +28,14 @@ _START_OF_FILE = types.Position(line=0, character=0)
 
 
 def path_of(uri: str) -> str:
-    """Empty for a document that is not a file, such as a new one that has no name yet."""
+    """Empty for a document that is not a file, such as a new one that has no name yet, or a revision in git."""
     if not uri.startswith("file:"):
         return ""
-    path = to_fs_path(uri)
-    return absolute_path(path) if path else ""
+    try:
+        path = to_fs_path(uri)
+        return absolute_path(path) if path and "\0" not in path else ""
+    except (OSError, ValueError):
+        return ""
 
 
 def paths_of(uris: Iterable[str]) -> list[str]:
@@ -45,15 +52,34 @@ class Server(LanguageServer):
         self.session = Session(options)
         self.editor_watches_files = False
         """Whether the editor reports changes on disk. If not, the disk is read again on opening and saving."""
-        self._open_uris: dict[str, str] = {}
-        """The URI of each open file by its path, spelt as the editor spells it."""
+        self.needs_check = False
+        """Whether anything has changed since the diagnostics were published."""
+        self._paths_by_uri: dict[str, str] = {}
+        """The open files, with the one that was edited last at the end. Links can give a file several URIs."""
+        self._folder_uris: list[str] = []
 
     @property
     def positions(self) -> Positions:
         return Positions(self.workspace.position_encoding)
 
+    @property
+    def next_check_may_run_helm(self) -> bool:
+        return self.needs_check and any(map(self.session.is_rendered_by_helm, self._paths_by_uri.values()))
+
+    def open_path(self, uri: str) -> str | None:
+        return self._paths_by_uri.get(uri)
+
     def uri_of(self, path: str) -> str:
-        return self._open_uris.get(path) or from_fs_path(path) or path
+        """Spelt as the editor spells it, which may be through a link to a workspace folder."""
+        for uri, open_path in reversed(self._paths_by_uri.items()):
+            if open_path == path:
+                return uri
+        for folder_uri in self._folder_uris:
+            folder = path_of(folder_uri)
+            if folder and is_within(path, folder):
+                path = os.path.join(to_fs_path(folder_uri) or folder, os.path.relpath(path, folder))
+                break
+        return from_fs_path(path) or path
 
     def location(self, span: Span) -> types.Location:
         return types.Location(self.uri_of(span.source.path), self.positions.range(span))
@@ -83,63 +109,86 @@ class Server(LanguageServer):
             related_information=related_information,
         )
 
-    def document_changed(self, uri: str, *, check_disk: bool = False) -> None:
-        """Take the editor's current text of a document, and lint."""
-        path = path_of(uri)
-        if not path:
-            return
-        if check_disk and not self.editor_watches_files:
-            self.session.rescan_disk()
-        self._open_uris[path] = uri
-        self.session.edit(path, self.workspace.get_text_document(uri).source)
-        self._lint_and_publish(edited_path=path)
+    def document_opened(self, uri: str) -> None:
+        if path := path_of(uri):
+            self._paths_by_uri[uri] = path
+            self.document_changed(uri)
+            self._look_at_disk(path)
+
+    def document_changed(self, uri: str) -> None:
+        if path := self._paths_by_uri.pop(uri, None):
+            self._paths_by_uri[uri] = path
+            self.session.edit(path, self.workspace.get_text_document(uri).source)
+            self.needs_check = True
+
+    def document_saved(self, uri: str) -> None:
+        if path := path_of(uri):
+            self._look_at_disk(path)
 
     def document_closed(self, uri: str) -> None:
-        path = path_of(uri)
-        if path not in self._open_uris:
+        path = self._paths_by_uri.pop(uri, None)
+        if path is None:
             return
-        del self._open_uris[path]
         self.session.close(path)
+        for other_uri, other_path in list(self._paths_by_uri.items()):
+            if other_path == path:
+                self.document_changed(other_uri)
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics=[]))
-        self._lint_and_publish()
+        self.needs_check = True
 
     def files_changed(self, uris: Iterable[str]) -> None:
-        self.session.changed_on_disk(paths_of(uris))
-        self._lint_and_publish()
+        if paths := paths_of(uris):
+            self.session.changed_on_disk(paths)
+            self.needs_check = True
 
-    def _lint_and_publish(self, edited_path: str = "") -> None:
-        """The edited file is published first, because the user is looking at it."""
-        self.session.workspace_folders = self._workspace_folders()
+    def folders_changed(self, *, added: Iterable[str], removed: Iterable[str] = ()) -> None:
+        removed_folders = paths_of(removed)
+        self._folder_uris = [*(uri for uri in self._folder_uris if path_of(uri) not in removed_folders), *added]
+        self.session.workspace_folders = paths_of(self._folder_uris)
+        self.session.rescan_disk()  # The editor has not watched a folder before it was added.
+        self.needs_check = True
+
+    def check_and_publish(self) -> None:
+        """The file that was edited last is published first, because the user is looking at it."""
+        if not self.needs_check:
+            return
+        self.needs_check = False
         self.session.lint()
-        if edited_path:
-            self._publish(edited_path)
-        for path in self._open_uris:
-            if path != edited_path:
-                self._publish(path)
+        for uri, path in reversed(self._paths_by_uri.items()):
+            version = self.workspace.get_text_document(uri).version
+            self.text_document_publish_diagnostics(
+                types.PublishDiagnosticsParams(uri, self._diagnostics(path), version)
+            )
 
-    def _workspace_folders(self) -> list[str]:
-        folders = paths_of(folder.uri for folder in self.workspace.folders.values())
-        if self.workspace.root_path:
-            folders.append(absolute_path(self.workspace.root_path))
-        return folders
+    def log_error(self, message: str) -> None:
+        self.window_log_message(types.LogMessageParams(types.MessageType.Error, f"dralint: {message}"))
 
-    def _publish(self, path: str) -> None:
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        """pygls would interrupt the user with a dialog."""
+        self.log_error(str(error))
+
+    def _look_at_disk(self, path: str) -> None:
+        self.session.changed_on_disk([path])
+        is_watched = any(is_within(path, folder) for folder in self.session.workspace_folders)
+        if not (self.editor_watches_files and is_watched):
+            self.session.rescan_disk()
+        self.needs_check = True
+
+    def _diagnostics(self, path: str) -> list[types.Diagnostic]:
         diagnostics = [self.diagnostic(finding) for finding in self.session.findings[path]]
+        if settings := self.session.settings.get(path):
+            diagnostics += map(self._mistake_diagnostic, settings.mistakes)
         if failure := self.session.failures.get(path):
-            diagnostics.append(_failure_diagnostic(failure))
-        uri = self._open_uris[path]
-        version = self.workspace.get_text_document(uri).version
-        self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))
+            diagnostics.append(_error(types.Range(_START_OF_FILE, _START_OF_FILE), f"dralint cannot run: {failure}"))
+        return diagnostics
+
+    def _mistake_diagnostic(self, mistake: Mistake) -> types.Diagnostic:
+        return _error(self.positions.range(mistake.span), mistake.message, code=mistake.rule)
 
 
 def _touches(span: Span, start: int, end: int) -> bool:
     return span.start <= end and start <= span.end
 
 
-def _failure_diagnostic(failure: str) -> types.Diagnostic:
-    return types.Diagnostic(
-        range=types.Range(_START_OF_FILE, _START_OF_FILE),
-        message=f"dralint cannot run: {failure}",
-        severity=types.DiagnosticSeverity.Error,
-        source="dralint",
-    )
+def _error(place: types.Range, message: str, code: str | None = None) -> types.Diagnostic:
+    return types.Diagnostic(place, message, severity=types.DiagnosticSeverity.Error, code=code, source="dralint")

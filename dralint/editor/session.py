@@ -4,24 +4,26 @@ import os
 from collections.abc import Iterable
 
 from dralint.config.settings import FILE_NAME
+from dralint.editor.open_project import OpenProject
+from dralint.editor.settings.mistakes import SettingsCheck, check_settings
 from dralint.engine import run
 from dralint.engine.findings import Finding
 from dralint.engine.linter import Linter
 from dralint.engine.options import Options
-from dralint.engine.paths import find_project_root
-from dralint.engine.project import Project
+from dralint.engine.paths import absolute_path, find_project_root
 from dralint.engine.run import LintJob
 from dralint.engine.scope import Scope
 from dralint.errors import DralintError
-from dralint.source.listing import SUFFIXES, is_within
+from dralint.model.project import ProjectModel
+from dralint.source.listing import is_within
 from dralint.source.text import Source
+
+MOST_IDLE_PROJECTS = 3
+"""So many projects stay loaded without an open file, since the user often closes one file and opens another."""
 
 
 class Session:
-    """The state of one editing session, without the protocol.
-
-    It keeps a linter for each project, so that an edit redoes only the work that depends on the edited file.
-    """
+    """The state of one editing session, without the protocol. Changes are only noted, and take effect in `lint`."""
 
     def __init__(self, options: Options) -> None:
         self.workspace_folders: list[str] = []
@@ -30,105 +32,145 @@ class Session:
         """The findings of each open file, by path."""
         self.failures: dict[str, str] = {}
         """Why an open file could not be checked, such as a mistake in the configuration."""
+        self.settings: dict[str, SettingsCheck] = {}
+        """For each open configuration, policy file or driver profile, what its unsaved text was found to hold."""
         self._options = options
         self._buffers: dict[str, bytes] = {}
         """The content of each open file, saved or not."""
         self._root_by_path: dict[str, str] = {}
-        self._linter_by_root: dict[str, Linter] = {}
+        self._projects: dict[str, OpenProject] = {}
+        """By root, with the one that was used last at the end."""
+        self._changed_paths: set[str] = set()
+        self._must_rescan = False
 
     def source(self, path: str) -> Source:
         """The text of an open file."""
         return Source.decode(path, self._buffers.get(path, b""))
 
     def linter(self, path: str) -> Linter | None:
-        """The linter of a file's project, if that project is loaded."""
-        return self._linter_by_root.get(self._root_of(path))
+        """The linter of an open file's project, if that project is loaded."""
+        project = self._project_of(path)
+        return project.linter if project else None
+
+    def model(self, path: str) -> ProjectModel | None:
+        """The model of an open file's project, unless the last check has failed."""
+        linter = self.linter(path)
+        return linter.model if linter and path not in self.failures else None
+
+    def is_rendered_by_helm(self, path: str) -> bool:
+        """Whether an open file was a part of a chart or of a release in the last check."""
+        model = self.model(path)
+        return model is not None and any(view.bundle.renders for view in Scope([path]).views_in(model))
 
     def edit(self, path: str, text: str) -> None:
         """Open a file with this text, or replace the text of an open one."""
-        data = text.encode(errors="replace")
-        self._buffers[path] = data
-        for root, linter in self._linter_by_root.items():
-            if is_within(path, root):
-                linter.project.files.replace(path, data)
+        self._buffers[path] = text.encode(errors="replace")
 
     def close(self, path: str) -> None:
         self._buffers.pop(path, None)
-        self.findings.pop(path, None)
-        self.failures.pop(path, None)
-        if not path.endswith(SUFFIXES):  # Such a file, like a chart's _helpers.tpl, has a buffer to drop too.
-            for linter in self._linter_by_root.values():
-                linter.project.files.reload(path)
-        self.changed_on_disk([path])
 
     def changed_on_disk(self, paths: Iterable[str]) -> None:
-        for path in paths:
-            if self._holds_settings(path):
-                # Any result may change, and so may the project that a file belongs to.
-                self._root_by_path.clear()
-                self._linter_by_root.clear()
-            elif not path.endswith(SUFFIXES):
-                # A folder or a .gitignore can add or remove any number of files.
-                self.rescan_disk()
-            elif path not in self._buffers:
-                for linter in self._linter_by_root.values():
-                    linter.project.files.reload(path)
+        self._changed_paths.update(paths)
 
     def rescan_disk(self) -> None:
-        for root, linter in list(self._linter_by_root.items()):
-            try:
-                linter.project.files.refresh()
-            except DralintError:  # git has failed. The next check loads the project again, and reports that.
-                del self._linter_by_root[root]
+        """For when anything on disk may have changed."""
+        self._must_rescan = True
 
     def lint(self) -> None:
         """Check every open file, since an edit to one may fix or break another."""
+        self._follow_changes()
+        self._root_by_path = {path: self._find_root(path) for path in self._buffers}
         paths_by_root: dict[str, list[str]] = {}
-        for path in self._buffers:
-            paths_by_root.setdefault(self._root_of(path), []).append(path)
-        self.failures.clear()
-        for root, paths in paths_by_root.items():
-            self._lint_project(root, paths)
+        for path, root in self._root_by_path.items():
+            paths_by_root.setdefault(root, []).append(path)
 
-    def _lint_project(self, root: str, paths: list[str]) -> None:
+        self.findings = {path: [] for path in self._buffers}
+        self.failures = {}
+        roots_in_use: set[str] = set()
+        for root, paths in paths_by_root.items():
+            self._lint_project(root, paths, roots_in_use)
+        self._check_settings_files()
+        idle_roots = [root for root in self._projects if root not in roots_in_use]
+        for root in idle_roots[:-MOST_IDLE_PROJECTS]:
+            del self._projects[root]
+
+    def with_safe_fixes(self, path: str) -> str | None:
+        """The text that `--fix` would give an open file. None if it would change nothing."""
+        project = self._project_of(path)
+        if project is None or path in self.failures or path in self.settings:
+            return None
+        data = project.with_safe_fixes(path)
+        return None if data is None else Source.decode(path, data).text
+
+    def _project_of(self, path: str) -> OpenProject | None:
+        return self._projects.get(self._root_by_path.get(path, ""))
+
+    def _follow_changes(self) -> None:
+        may_have_changed = self._must_rescan or bool(self._changed_paths)
+        for root, project in list(self._projects.items()):
+            if may_have_changed and project.has_old_settings():
+                del self._projects[root]
+                continue
+            try:
+                project.use_buffers(self._buffers)
+                if self._must_rescan:
+                    project.find_changes()
+                else:
+                    project.follow_changes(self._changed_paths)
+            except DralintError:  # git has failed. The next check loads the project again, and reports that.
+                del self._projects[root]
+        self._changed_paths = set()
+        self._must_rescan = False
+
+    def _lint_project(self, root: str, paths: list[str], roots_in_use: set[str]) -> None:
         try:
-            findings = run.lint(self._jobs(root, paths)).findings
+            jobs = self._jobs(root, paths)
+            roots_in_use.update(job.linter.project.root for job in jobs)
+            findings = run.lint(jobs).findings
         except DralintError as error:
-            findings = []
-            for path in paths:
-                self.failures[path] = str(error)
+            roots_in_use.add(root)
+            self.failures |= dict.fromkeys(paths, str(error))
+            return
+        except Exception as error:
+            if os.environ.get("DRALINT_DEBUG"):
+                raise
+            self._projects.pop(root, None)
+            self.failures |= dict.fromkeys(paths, f"internal error, {type(error).__name__}: {error}")
+            return
         for path in paths:
             self.findings[path] = [finding for finding in findings if finding.problem.span.source.path == path]
 
     def _jobs(self, root: str, paths: list[str]) -> list[LintJob]:
-        linter = self._load_linter(root)
+        linter = self._load(root).linter
         jobs = [LintJob(linter, Scope(paths))]
         for config in linter.project.config.outer_with_binding_policies:
-            jobs.append(LintJob(self._load_linter(config.folder), Scope(paths, is_for_binding_policies=True)))
+            jobs.append(LintJob(self._load(config.folder).linter, Scope(paths, is_for_binding_policies=True)))
         return jobs
 
-    def _load_linter(self, root: str) -> Linter:
-        if root not in self._linter_by_root:
-            project = Project(find_project_root(root), [root], self._options)
-            for path, data in self._buffers.items():
-                if is_within(path, root):
-                    project.files.replace(path, data)
-            self._linter_by_root[root] = Linter(project)
-        return self._linter_by_root[root]
+    def _load(self, root: str) -> OpenProject:
+        project = self._projects.pop(root, None) or OpenProject(root, self._options)
+        project.use_buffers(self._buffers)
+        self._projects[root] = project
+        return project
 
-    def _root_of(self, path: str) -> str:
-        if path not in self._root_by_path:
-            self._root_by_path[path] = find_project_root(path) or self._enclosing_folder(path)
-        return self._root_by_path[path]
-
-    def _enclosing_folder(self, path: str) -> str:
-        """The innermost workspace folder that holds the file, or else the file's own folder."""
+    def _find_root(self, path: str) -> str:
+        """Without git or a configuration, the innermost workspace folder that holds the file, or else its own."""
         folders = [folder for folder in self.workspace_folders if is_within(path, folder)]
-        return max(folders, key=len, default=os.path.dirname(path))
+        return find_project_root(path) or max(folders, key=len, default=os.path.dirname(path))
 
-    def _holds_settings(self, path: str) -> bool:
+    def _check_settings_files(self) -> None:
+        """A project runs on its saved settings, so its own findings in them may be at lines that have moved."""
+        self.settings = {}
+        for path in self._buffers:
+            if check := check_settings(path, self._configuration_for(path), self._buffers):
+                self.settings[path] = check
+                self.findings[path] = []
+                if check.mistakes or self.failures.get(path, "").startswith(check.shown_path):
+                    self.failures.pop(path, None)
+
+    def _configuration_for(self, path: str) -> str:
         if os.path.basename(path) == FILE_NAME:
-            return True
-        projects = [linter.project for linter in self._linter_by_root.values()]
-        outer_files = [file for project in projects for config in project.config.outer for file in config.files]
-        return path in outer_files or any(path in project.settings_files for project in projects)
+            return path
+        if self._options.config:
+            return absolute_path(self._options.config)
+        return os.path.join(self._root_by_path[path], FILE_NAME)

@@ -27,7 +27,12 @@ class Editor:
         self.version = 0
 
     async def start(self, encoding="utf-16"):
-        capabilities = types.ClientCapabilities(general=types.GeneralClientCapabilities(position_encodings=[encoding]))
+        capabilities = types.ClientCapabilities(
+            general=types.GeneralClientCapabilities(position_encodings=[encoding]),
+            text_document=types.TextDocumentClientCapabilities(
+                hover=types.HoverClientCapabilities(content_format=[types.MarkupKind.Markdown])
+            ),
+        )
         await self.client.initialize_session(types.InitializeParams(capabilities, root_uri=self.repo.path.as_uri()))
 
     def uri(self, name):

@@ -1,0 +1,1 @@
+"""Help with writing .dralint.yaml and the policy files and driver profiles that it names."""
