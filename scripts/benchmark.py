@@ -7,17 +7,14 @@ import argparse
 import compileall
 import os
 import shutil
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from benchmark_editor import benchmark_editor, benchmark_editor_memory, benchmark_editor_values
 from benchmark_growth import benchmark_bundles, benchmark_growth, benchmark_inventory
-from editor_client import EditorClient
 from measuring import DRALINT, Cost, Job, json_output, measure, measure_once, summarize
 from sample_releases import CHART_FOLDER, write_releases
 from samples import write_cluster, write_monorepo
@@ -31,7 +28,6 @@ for path in pathlib.Path().rglob("*.yaml"):
 """
 BASELINE = [sys.executable, "-c", LOAD_ALL]
 IMPORTS_ONLY = [sys.executable, "-c", "import click, ruamel.yaml, jsonschema"]
-EDITS_PER_RUN = 40
 RELEASES = 90
 
 
@@ -108,28 +104,6 @@ def plan_job(scratch: Path, *, nodes: int) -> Job:
     return Job([*DRALINT, "plan", "apps", "--inventory", "cluster.json", "--format", "json"], folder)
 
 
-def benchmark_editor(scratch: Path, runs: int) -> None:
-    """Time each edit until its diagnostics arrive. The edits break a reference and fix it, in turn."""
-    folder = monorepo(scratch, apps=2500, percent=10)
-    file = folder / "apps/team-09/app-00009/deployment.yaml"
-    correct_text = file.read_text()
-    milliseconds = []
-    with subprocess.Popen([*DRALINT, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
-        assert server.stdin and server.stdout
-        client = EditorClient(server.stdin, server.stdout)
-        client.start(folder, file)
-        for version in range(1, EDITS_PER_RUN * runs + 1):
-            mistakes = version % 2
-            text = correct_text.replace("app-00009-gpu", f"app-00009-gpu{version}") if mistakes else correct_text
-            start = time.perf_counter()
-            diagnostics = client.edit(file, version, text)
-            milliseconds.append((time.perf_counter() - start) * 1000)
-            assert diagnostics == mistakes
-        server.kill()
-    *_, percentile_95 = statistics.quantiles(milliseconds, n=20)
-    print(f"editor: median {statistics.median(milliseconds):.1f} ms, 95th percentile {percentile_95:.1f} ms")
-
-
 def benchmark_charts(scratch: Path, runs: int) -> None:
     """Compare `check` on many releases of one chart with running `helm template` for each in turn."""
     if not shutil.which("helm"):
@@ -169,6 +143,8 @@ PARTS: dict[str, Callable[[Path, int], None]] = {
     "large": benchmark_large,
     "plan": benchmark_plan,
     "editor": benchmark_editor,
+    "editor-values": benchmark_editor_values,
+    "editor-memory": benchmark_editor_memory,
     "charts": benchmark_charts,
     "growth": benchmark_growth,
     "bundles": benchmark_bundles,

@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from dralint.catalog import Trait
+from dralint.editor import templates
 from dralint.engine.findings import Finding
 from dralint.engine.linter import Linter
 from dralint.fixes.reasons import Declined
 from dralint.fixes.workspace import Batch
+from dralint.problems import Fix
 from dralint.source.text import Source
 
 
@@ -26,7 +28,7 @@ class QuickFix(NamedTuple):
 
 
 def quick_fixes(linter: Linter, finding: Finding) -> list[QuickFix]:
-    candidates = [_apply_fix(linter, finding), _add_suppression(linter, finding)]
+    candidates = [_apply_fix(linter, finding) or _fix_template(linter, finding), _add_suppression(linter, finding)]
     return [quick_fix for quick_fix in candidates if quick_fix]
 
 
@@ -40,11 +42,23 @@ def _apply_fix(linter: Linter, finding: Finding) -> QuickFix | None:
         batch.apply(fix.edits)
     except Declined:
         return None
-    title = fix.title[0].upper() + fix.title[1:]
-    if not fix.safe:
-        title += " (may change the allocation)"
     new_texts = [NewText(draft.source, draft.text) for draft in batch.drafts.values()]
-    return QuickFix(title, new_texts, is_preferred=fix.safe)
+    return QuickFix(_title_of(fix), new_texts, is_preferred=fix.safe)
+
+
+def _fix_template(linter: Linter, finding: Finding) -> QuickFix | None:
+    """`--fix` never edits a Go template. Here the user sees the edit, so a misspelt word in one can be replaced."""
+    replacement = templates.replacement_for(linter, finding)
+    if replacement is None:
+        return None
+    source, start, end, _ = replacement.span
+    text = source.text[:start] + replacement.text + source.text[end:]
+    return QuickFix(_title_of(replacement.fix), [NewText(source, text)])
+
+
+def _title_of(fix: Fix) -> str:
+    title = fix.title[0].upper() + fix.title[1:]
+    return title if fix.safe else f"{title} (may change the allocation)"
 
 
 def _add_suppression(linter: Linter, finding: Finding) -> QuickFix | None:
@@ -64,5 +78,7 @@ def _add_suppression(linter: Linter, finding: Finding) -> QuickFix | None:
     indentation = line.removesuffix(line.lstrip())
     comment = f"{indentation}# dralint: ignore[{finding.rule}]{source.newline}"
     line_start = source.line_starts[line_number - 1]
+    if not templates.has_room_for_comment(source, line_number):
+        return None
     text = source.text[:line_start] + comment + source.text[line_start:]
     return QuickFix(f"Suppress {finding.rule} on this line", [NewText(source, text)])

@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dralint.bundles.helm.snapshot import is_in_archive
 from dralint.engine.scope import Scope
+from dralint.lazy_regex import lazy_regex
 from dralint.model.links import Link
 from dralint.model.project import ProjectModel
 from dralint.model.view import BundleView
 from dralint.source.nodes import YamlNode
-from dralint.source.origin import as_written
+from dralint.source.origin import as_written, origin_of
 from dralint.source.text import Span, SpanId
+
+_KEY_AT_THE_END = lazy_regex(r"""\b\w+:[ \t]*["']?$""")
 
 
 class _Reference(NamedTuple):
@@ -19,22 +23,39 @@ class _Reference(NamedTuple):
     targets: list[YamlNode]
 
     def is_at(self, path: str, offset: int) -> bool:
-        """The cursor may be on the value or on its key."""
-        return self.name.source.path == path and self.name.entry_span.start <= offset <= self.name.end
+        """The cursor may be on the value or on its key, and on what a chart's template prints the value with."""
+        origin = origin_of(self.name.span)
+        if not origin.is_rendered:
+            return _holds(self.name.entry_span, path, offset)
+        spans = [origin.span, *(placement.span for placement in origin.placements)]
+        return any(_holds(_with_its_key(span), path, offset) for span in spans)
+
+
+def _holds(span: Span, path: str, offset: int) -> bool:
+    return span.source.path == path and span.start <= offset <= span.end
+
+
+def _with_its_key(span: Span) -> Span:
+    """Traced text is not parsed, so the key is looked for on the same line."""
+    line_start = span.start - (span.source.position(span.start).column - 1)
+    key = _KEY_AT_THE_END.search(span.source.text, line_start, span.start)
+    return span._replace(start=key.start()) if key else span
 
 
 def find_definitions(model: ProjectModel, path: str, offset: int) -> list[Span]:
     """Where the name under the cursor is defined. Each bundle that includes the file may give another answer."""
+    scope = Scope([path])
     targets: list[YamlNode] = []
-    for view in Scope([path]).views_in(model):
+    for view in (*scope.views_in(model), *scope.tentative_views_in(model)):
         for reference in _references(view):
-            if reference.is_at(path, offset):
+            if reference.targets and reference.name.present and reference.is_at(path, offset):
                 targets += reference.targets
 
     spans: dict[SpanId, Span] = {}
     for target in targets:
-        if target.span.is_in_a_file:
-            spans[target.span.identity] = as_written(target.span)
+        span = as_written(target.span)
+        if span.is_in_a_file and not is_in_archive(span.source.path):
+            spans[span.identity] = span
     return list(spans.values())
 
 

@@ -12,7 +12,6 @@ from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pygls.io_ import StdoutWriter
 
 from dralint.editor.editor_process import EditorProcesses
 from dralint.editor.inbox import Inbox, Message, NoMessage
@@ -41,12 +40,25 @@ def serve(server: Server, editor_process_id: int | None) -> int:
     if sys.stdin is None or sys.stdout is None:  # One of them was closed.
         return 0
     logging.getLogger("pygls").addHandler(logging.NullHandler())  # Otherwise it prints tracebacks.
-    try:
-        return _Loop(server, editor_process_id).run()
-    except BrokenPipeError:
-        # Python flushes standard output once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    return _Loop(server, editor_process_id).run()
+
+
+class _Output:
+    """Standard output, without a buffer that Python would try to flush as it exits."""
+
+    def __init__(self) -> None:
+        self.is_closed = False
+
+    def write(self, data: bytes) -> None:
+        rest = memoryview(data)
+        try:
+            while rest and not self.is_closed:
+                rest = rest[os.write(sys.stdout.fileno(), rest) :]
+        except OSError:  # The editor no longer reads.
+            self.close()
+
+    def close(self) -> None:
+        self.is_closed = True
 
 
 class _Loop:
@@ -57,19 +69,21 @@ class _Loop:
         self._protocol = server.protocol
         self._stage = _Stage.BEFORE_INITIALIZE
         self._inbox = Inbox(sys.stdin.fileno())
-        self._writer = StdoutWriter(sys.stdout.buffer)
-        self._protocol.set_writer(self._writer)
+        self._output = _Output()
+        self._protocol.set_writer(self._output)
         self._editor_processes = EditorProcesses()
         self._editor_processes.watch(editor_process_id)
 
     def run(self) -> int:
         while not self._editor_processes.one_has_ended:
-            message = self._inbox.take(0 if self._server.needs_check else _SECONDS_BETWEEN_LOOKS_AT_EDITOR)
-            if message is NoMessage.END_OF_INPUT:
-                self._server.check_and_publish()
+            has_work = self._stage is _Stage.RUNNING and self._server.has_work
+            message = self._inbox.take(0 if has_work else _SECONDS_BETWEEN_LOOKS_AT_EDITOR)
+            if message is NoMessage.END_OF_INPUT or self._output.is_closed:
+                self._server.check_changes()
                 return 0
             if message is NoMessage.NOT_YET:
-                self._server.check_and_publish()
+                if has_work:
+                    self._server.check_next_part()
             elif message is NoMessage.NOT_JSON:
                 self._refuse(None, _Refusal(types.ErrorCodes.ParseError, "the message is not JSON"))
             elif message is NoMessage.NOT_AN_OBJECT:
@@ -116,7 +130,7 @@ class _Loop:
         if self._server.next_check_may_run_helm and self._is_about_replaced_text(message):
             self._answer(request_id, result=None)
             return
-        self._server.check_and_publish()
+        self._server.check_changes()
         self._protocol.handle_message(request)
         if method == types.SHUTDOWN:
             self._stage = _Stage.SHUT_DOWN
@@ -165,7 +179,7 @@ class _Loop:
 
     def _answer(self, request_id: int | str | None, **result_or_error: object) -> None:
         body = json.dumps({"jsonrpc": "2.0", "id": request_id, **result_or_error}).encode()
-        self._writer.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+        self._output.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
 
 
 def _parameter(message: Message, *keys: str) -> object:

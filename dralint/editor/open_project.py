@@ -1,9 +1,12 @@
 """A project that stays loaded, and follows the editor's buffers and the changes on disk."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 
+from dralint.analysis.selector_attributes import find_fault
+from dralint.bundles.helm.edit_renders import EditRenders
+from dralint.cel.selector import compile_selector
 from dralint.editor.seen_tree import SeenTree
 from dralint.engine.linter import Linter
 from dralint.engine.options import Options
@@ -12,8 +15,11 @@ from dralint.engine.project import Project
 from dralint.engine.scope import Scope
 from dralint.fixes import fixer
 from dralint.fixes.workspace import Batch
+from dralint.scheduler.described import all_snapshots
 from dralint.source.listing import SUFFIXES, is_within
 
+CHECKS_BETWEEN_CLEANUPS = 50
+ROOM_TO_GROW = 2000
 _MOST_FILES_READ_ONE_BY_ONE = 20
 """For more changes than this, one look at all files is quicker."""
 
@@ -33,6 +39,35 @@ class OpenProject:
         self._files = self.linter.project.files
         self._buffers: dict[str, bytes] = {}
         """The buffers that `_files` has been given."""
+        self._edit_renders: EditRenders | None = None
+        """None until the first check, which renders every release and fills the cache on disk."""
+        self._checks = 0
+        self._size_after_first_check = 0
+
+    @property
+    def has_postponed_releases(self) -> bool:
+        return self._edit_renders is not None and self._edit_renders.has_postponed
+
+    @property
+    def is_overgrown(self) -> bool:
+        """Each name that is typed for a file or a release leaves a few bytes behind. Loading it again frees them."""
+        is_time_to_look = self._checks > 0 and self._checks % CHECKS_BETWEEN_CLEANUPS == 0
+        return is_time_to_look and self._size() > 2 * self._size_after_first_check + ROOM_TO_GROW
+
+    def limit_helm(self, most_runs: int | None, *, resume: bool) -> None:
+        """The next check leaves out the releases over the limit. With `resume`, it takes up those left out before."""
+        if self._edit_renders is not None:
+            self._edit_renders.runs_left = most_runs
+            if resume:
+                self._edit_renders.resume()
+
+    def finish_check(self) -> None:
+        self._checks += 1
+        if self._edit_renders is None:
+            self._edit_renders = EditRenders.start(self._files.memo)
+            self._size_after_first_check = self._size()
+        if self._checks % CHECKS_BETWEEN_CLEANUPS == 0:
+            self._forget_selectors()
 
     def has_old_settings(self) -> bool:
         """Whether the configuration, or a file that it names, has changed on disk. Any result may then differ."""
@@ -54,26 +89,23 @@ class OpenProject:
         if len(paths) > _MOST_FILES_READ_ONE_BY_ONE or not all(map(self._is_one_file, paths)):
             self.find_changes()
             return
-        for path in paths:
-            self._files.reload(path)
-        # A link shows the change under its own name.
-        for link, target in list(self._files.links.items()):
-            if target in paths and link not in self._buffers:
-                self._files.reload(link)
+        links = [link for link, target in self._files.links.items() if target in paths]
+        self._reload([*paths, *links])
 
     def find_changes(self) -> None:
         """Compare all that the project has read with the disk. Raises an error if git fails."""
+        old_other_paths = set(self._files.other_paths())
         self._files.refresh()
-        # That covers the manifests, but not a file that git ignores and that was missing when it was asked for.
-        changed = self._tree.take_changed_files(leave_out=self._files.paths())
-        for path in changed:
-            if path not in self._buffers:
-                self._files.reload(path)
+        # That covers the manifests. It misses a new template of another suffix, and a new file that git ignores.
+        changed = set(self._tree.take_changed_files(leave_out=self._files.paths()))
+        changed |= old_other_paths.symmetric_difference(self._files.other_paths())
+        self._reload(changed)
 
     def with_safe_fixes(self, path: str) -> bytes | None:
         """What `--fix` would make of an open file. None if it would change nothing."""
         names = Batch(self._files).names_of(path)
         model = self.linter.model
+        self.limit_helm(None, resume=False)
         try:
             changes = fixer.fix(self.linter, Scope([path]), unsafe=False).changes
         finally:  # The fixer leaves its edits in the files, under each name that links give them.
@@ -85,6 +117,23 @@ class OpenProject:
                     self._files.reload(name)
         change = changes.get(self._files.links.get(path, path))
         return change.new if change else None
+
+    def _reload(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            if path not in self._buffers:
+                self._files.reload(path)
+
+    def _size(self) -> int:
+        return self._tree.files_seen + self._files.memo.size() + len(self._edit_renders or ())
+
+    def _forget_selectors(self) -> None:
+        """Each text that a selector had while it was typed is cached with its result for every device."""
+        compile_selector.cache_clear()
+        find_fault.cache_clear()
+        for cluster in self.linter.project.clusters.values():
+            if cluster.has_inventory_or_hardware:
+                for snapshot in all_snapshots(cluster):
+                    snapshot.forget_answers()
 
     def _may_depend_on(self, path: str) -> bool:
         """False for most of what a build or a package manager writes."""

@@ -25,6 +25,9 @@ _SEVERITIES = {
     Severity.NOTE: types.DiagnosticSeverity.Information,
 }
 _START_OF_FILE = types.Position(line=0, character=0)
+_FIRST_HELM_RUNS = 4
+_HELM_RUNS_AT_A_TIME = 12
+"""A message that arrives meanwhile waits for this many."""
 
 
 def path_of(uri: str) -> str:
@@ -54,6 +57,8 @@ class Server(LanguageServer):
         """Whether the editor reports changes on disk. If not, the disk is read again on opening and saving."""
         self.needs_check = False
         """Whether anything has changed since the diagnostics were published."""
+        self._is_unfinished = False
+        """Whether the diagnostics that were published leave out some releases."""
         self._paths_by_uri: dict[str, str] = {}
         """The open files, with the one that was edited last at the end. Links can give a file several URIs."""
         self._folder_uris: list[str] = []
@@ -61,6 +66,10 @@ class Server(LanguageServer):
     @property
     def positions(self) -> Positions:
         return Positions(self.workspace.position_encoding)
+
+    @property
+    def has_work(self) -> bool:
+        return self.needs_check or self._is_unfinished
 
     @property
     def next_check_may_run_helm(self) -> bool:
@@ -148,17 +157,17 @@ class Server(LanguageServer):
         self.session.rescan_disk()  # The editor has not watched a folder before it was added.
         self.needs_check = True
 
-    def check_and_publish(self) -> None:
-        """The file that was edited last is published first, because the user is looking at it."""
-        if not self.needs_check:
-            return
-        self.needs_check = False
-        self.session.lint()
-        for uri, path in reversed(self._paths_by_uri.items()):
-            version = self.workspace.get_text_document(uri).version
-            self.text_document_publish_diagnostics(
-                types.PublishDiagnosticsParams(uri, self._diagnostics(path), version)
-            )
+    def check_changes(self) -> None:
+        """If an edit affects many releases, this renders only a few, so that the user soon sees what it does."""
+        if self.needs_check:
+            self.needs_check = False
+            self._check_and_publish(_FIRST_HELM_RUNS, resume=False)
+
+    def check_next_part(self) -> None:
+        if self.needs_check:
+            self.check_changes()
+        elif self._is_unfinished:
+            self._check_and_publish(_HELM_RUNS_AT_A_TIME, resume=True)
 
     def log_error(self, message: str) -> None:
         self.window_log_message(types.LogMessageParams(types.MessageType.Error, f"dralint: {message}"))
@@ -166,6 +175,22 @@ class Server(LanguageServer):
     def report_server_error(self, error: Exception, source: Any) -> None:
         """pygls would interrupt the user with a dialog."""
         self.log_error(str(error))
+
+    def _check_and_publish(self, most_helm_runs: int, *, resume: bool) -> None:
+        """The file that was edited last is published first, and alone as long as some releases are left out."""
+        self._is_unfinished = False
+        try:
+            self.session.lint(most_helm_runs, resume=resume)
+            self._is_unfinished = not self.session.is_complete
+            uris = list(reversed(self._paths_by_uri))
+            for uri in uris[:1] if self._is_unfinished else uris:
+                diagnostics = self._diagnostics(self._paths_by_uri[uri])
+                version = self.workspace.get_text_document(uri).version
+                self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))
+        except Exception as error:  # The next edit may well succeed.
+            if os.environ.get("DRALINT_DEBUG"):
+                raise
+            self.log_error(f"internal error, {type(error).__name__}: {error}")
 
     def _look_at_disk(self, path: str) -> None:
         self.session.changed_on_disk([path])
@@ -176,11 +201,19 @@ class Server(LanguageServer):
 
     def _diagnostics(self, path: str) -> list[types.Diagnostic]:
         diagnostics = [self.diagnostic(finding) for finding in self.session.findings[path]]
+        diagnostics += map(self._failed_release_diagnostic, self.session.failed_releases.get(path, ()))
         if settings := self.session.settings.get(path):
             diagnostics += map(self._mistake_diagnostic, settings.mistakes)
         if failure := self.session.failures.get(path):
             diagnostics.append(_error(types.Range(_START_OF_FILE, _START_OF_FILE), f"dralint cannot run: {failure}"))
         return diagnostics
+
+    def _failed_release_diagnostic(self, finding: Finding) -> types.Diagnostic:
+        diagnostic = self.diagnostic(finding)
+        own_place = types.DiagnosticRelatedInformation(self.location(finding.problem.span), "it is reported here")
+        diagnostic.range = types.Range(_START_OF_FILE, _START_OF_FILE)
+        diagnostic.related_information = [own_place, *(diagnostic.related_information or ())]
+        return diagnostic
 
     def _mistake_diagnostic(self, mistake: Mistake) -> types.Diagnostic:
         return _error(self.positions.range(mistake.span), mistake.message, code=mistake.rule)

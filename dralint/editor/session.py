@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 
 from dralint.config.settings import FILE_NAME
+from dralint.editor.failed_releases import failed_releases_by_values_file
 from dralint.editor.open_project import OpenProject
 from dralint.editor.settings.mistakes import SettingsCheck, check_settings
 from dralint.engine import run
@@ -30,6 +31,8 @@ class Session:
         """The folders that are open in the editor. One of them is the project where nothing else marks one."""
         self.findings: dict[str, list[Finding]] = {}
         """The findings of each open file, by path."""
+        self.failed_releases: dict[str, list[Finding]] = {}
+        """For each open values file, the findings elsewhere which say that helm refuses a release that uses it."""
         self.failures: dict[str, str] = {}
         """Why an open file could not be checked, such as a mistake in the configuration."""
         self.settings: dict[str, SettingsCheck] = {}
@@ -40,6 +43,7 @@ class Session:
         self._root_by_path: dict[str, str] = {}
         self._projects: dict[str, OpenProject] = {}
         """By root, with the one that was used last at the end."""
+        self._projects_in_use: set[OpenProject] = set()
         self._changed_paths: set[str] = set()
         self._must_rescan = False
 
@@ -76,26 +80,39 @@ class Session:
         """For when anything on disk may have changed."""
         self._must_rescan = True
 
-    def lint(self) -> None:
-        """Check every open file, since an edit to one may fix or break another."""
+    @property
+    def is_complete(self) -> bool:
+        """False if the last check has left out some releases, so that findings may be missing."""
+        return not any(project.has_postponed_releases for project in self._projects_in_use)
+
+    def lint(self, most_helm_runs: int | None = None, *, resume: bool = True) -> None:
+        """Check every open file, since an edit to one may fix or break another.
+
+        The releases over `most_helm_runs` are left out, until a check with `resume` takes them up.
+        """
         self._follow_changes()
+        for project in self._projects.values():
+            project.limit_helm(most_helm_runs, resume=resume)
         self._root_by_path = {path: self._find_root(path) for path in self._buffers}
         paths_by_root: dict[str, list[str]] = {}
         for path, root in self._root_by_path.items():
             paths_by_root.setdefault(root, []).append(path)
 
         self.findings = {path: [] for path in self._buffers}
+        self.failed_releases = {}
         self.failures = {}
-        roots_in_use: set[str] = set()
+        self._projects_in_use = set()
         for root, paths in paths_by_root.items():
-            self._lint_project(root, paths, roots_in_use)
+            self._lint_project(root, paths)
         self._check_settings_files()
-        idle_roots = [root for root in self._projects if root not in roots_in_use]
+        idle_roots = [root for root, project in self._projects.items() if project not in self._projects_in_use]
         for root in idle_roots[:-MOST_IDLE_PROJECTS]:
             del self._projects[root]
 
     def with_safe_fixes(self, path: str) -> str | None:
         """The text that `--fix` would give an open file. None if it would change nothing."""
+        if not self.is_complete:
+            self.lint()
         project = self._project_of(path)
         if project is None or path in self.failures or path in self.settings:
             return None
@@ -108,7 +125,7 @@ class Session:
     def _follow_changes(self) -> None:
         may_have_changed = self._must_rescan or bool(self._changed_paths)
         for root, project in list(self._projects.items()):
-            if may_have_changed and project.has_old_settings():
+            if project.is_overgrown or (may_have_changed and project.has_old_settings()):
                 del self._projects[root]
                 continue
             try:
@@ -122,13 +139,10 @@ class Session:
         self._changed_paths = set()
         self._must_rescan = False
 
-    def _lint_project(self, root: str, paths: list[str], roots_in_use: set[str]) -> None:
+    def _lint_project(self, root: str, paths: list[str]) -> None:
         try:
-            jobs = self._jobs(root, paths)
-            roots_in_use.update(job.linter.project.root for job in jobs)
-            findings = run.lint(jobs).findings
+            findings = self._findings_for(root, paths)
         except DralintError as error:
-            roots_in_use.add(root)
             self.failures |= dict.fromkeys(paths, str(error))
             return
         except Exception as error:
@@ -139,18 +153,25 @@ class Session:
             return
         for path in paths:
             self.findings[path] = [finding for finding in findings if finding.problem.span.source.path == path]
+        if model := self._projects[root].linter.model:
+            self.failed_releases |= failed_releases_by_values_file(model, findings, paths)
 
-    def _jobs(self, root: str, paths: list[str]) -> list[LintJob]:
-        linter = self._load(root).linter
-        jobs = [LintJob(linter, Scope(paths))]
-        for config in linter.project.config.outer_with_binding_policies:
-            jobs.append(LintJob(self._load(config.folder).linter, Scope(paths, is_for_binding_policies=True)))
-        return jobs
+    def _findings_for(self, root: str, paths: list[str]) -> list[Finding]:
+        own = self._load(root)
+        outer = [self._load(config.folder) for config in own.linter.project.config.outer_with_binding_policies]
+        jobs = [LintJob(own.linter, Scope(paths))]
+        jobs += [LintJob(project.linter, Scope(paths, is_for_binding_policies=True)) for project in outer]
+        try:
+            return run.lint(jobs).findings
+        finally:
+            for project in (own, *outer):
+                project.finish_check()
 
     def _load(self, root: str) -> OpenProject:
         project = self._projects.pop(root, None) or OpenProject(root, self._options)
         project.use_buffers(self._buffers)
         self._projects[root] = project
+        self._projects_in_use.add(project)
         return project
 
     def _find_root(self, path: str) -> str:

@@ -63,6 +63,12 @@ class ClusterSnapshot:
             self._selector_results[programs] = SelectorResults(self._device_groups[paths], partial(self._run, programs))
         return self._selector_results[programs]
 
+    def forget_answers(self) -> None:
+        """For an editor, in which ever new selectors and pods are asked about."""
+        self._device_groups.clear()
+        self._selector_results.clear()
+        self._allowed_nodes.clear()
+
     def _run(self, programs: tuple[Program, ...], device: Device) -> SelectorResult:
         return run_on_device(programs, device)
 

@@ -39,6 +39,10 @@ class Memo:
     def has(self, key: Hashable) -> bool:
         return key in self._results
 
+    def size(self) -> int:
+        """The number of results, and of the links between them."""
+        return len(self._results) + sum(map(len, self._dependents.values()))
+
     def forget(self, key: Hashable) -> None:
         stale = [key]
         while stale:

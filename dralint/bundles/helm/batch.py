@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
 from dralint.bundles.helm.arguments import encode_values, template_arguments
 from dralint.bundles.helm.cache import RenderCache, user_cache_folder
 from dralint.bundles.helm.chart_copy import ChartCopy, files_used_by
 from dralint.bundles.helm.program import HelmProgram
-from dralint.bundles.helm.runner import RenderFailure, RenderRequest
+from dralint.bundles.helm.runner import FailureKind, RenderFailure, RenderRequest
 from dralint.version import __version__
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _CACHE_FORMAT = 1
 """Raise this when the same request gives another result, for instance because the markers have changed."""
+_POSTPONED = RenderFailure(FailureKind.POSTPONED, "it waits for its turn")
 
 
 class Batch:
@@ -45,23 +46,33 @@ class Batch:
         if key in self._results or key in self._running:
             return key
 
-        cached = self._cache.get(key) if self._cache else None
+        edit_renders = request.edit_renders
+        cached = None if edit_renders is None else edit_renders.get(_release_of(request), key)
+        if cached is None and self._cache:
+            cached = self._cache.get(key)
         if cached is not None:
             self._results[key] = cached
+            return key
+        if edit_renders is not None and request.may_be_postponed and not edit_renders.take_run():
+            self._results[key] = _POSTPONED
             return key
         if self._workers is None:
             from dralint.bundles.helm.workers import Workers
 
-            self._workers = Workers(self._program, self._cache)
-        self._running[key] = self._workers.submit(key, copy, arguments, values)
+            self._workers = Workers(self._program)
+        cache = self._cache if edit_renders is None else None
+        self._running[key] = self._workers.submit(key, copy, arguments, values, cache)
         return key
 
-    def wait_for(self, key: str) -> str | RenderFailure:
+    def render(self, request: RenderRequest) -> str | RenderFailure:
+        key = self.start(request)
         if key in self._running:
             total = len(self._results) + len(self._running)
             self._progress(f"rendering charts, {len(self._results) + 1} of {total}")
             self._results[key] = self._running[key].result()
             del self._running[key]
+        if request.edit_renders is not None:
+            request.edit_renders.put(_release_of(request), key, self._results[key])
         return self._results[key]
 
     def finish(self) -> None:
@@ -78,3 +89,7 @@ class Batch:
             with_defaults = not request.replaces_defaults
             self._copies[key] = ChartCopy(request.chart, with_defaults=with_defaults, used_by_values=used_files)
         return self._copies[key]
+
+
+def _release_of(request: RenderRequest) -> Hashable:
+    return request.chart.folder, request.release_name, request.namespace, request.label

@@ -6,9 +6,11 @@ from dataclasses import replace
 from dralint import limits
 from dralint.bundles.builder import BundleBuilder
 from dralint.bundles.helm.charts import CHART_FILE, default_values
+from dralint.bundles.helm.edit_renders import EditRenders
 from dralint.bundles.helm.failures import explain_failure
 from dralint.bundles.helm.release import ChartRelease, ReleaseValues, Render
-from dralint.bundles.helm.runner import RenderFailure, RenderRequest
+from dralint.bundles.helm.relevance import chart_flags
+from dralint.bundles.helm.runner import FailureKind, RenderFailure, RenderRequest
 from dralint.bundles.helm.snapshot import ChartSnapshot, MissingDependency
 from dralint.bundles.helm.tracing.rendered import trace_release_output
 from dralint.bundles.helm.values import merge_values
@@ -20,6 +22,7 @@ from dralint.skips import SkipKind, skip_at, skip_file
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
 from dralint.source.parser import parse, parse_inline
+from dralint.source.prefilter import FileFlags
 
 
 def start_render(repository: Repository, release: ChartRelease) -> None:
@@ -42,7 +45,10 @@ def render_release(repository: Repository, builder: BundleBuilder, release: Char
     if isinstance(output, RenderFailure):
         builder.doubt |= Doubt.UNSEEN_OBJECTS
         builder.renders.append(Render(release, chart, output=None))
-        builder.report(explain_failure(repository, release, chart, output))
+        if request.edit_renders is not None and output.kind is FailureKind.POSTPONED:
+            request.edit_renders.postpone()
+        else:
+            builder.report(explain_failure(repository, release, chart, output))
         return []
 
     builder.renders.append(Render(release, chart, output))
@@ -61,6 +67,11 @@ def render_release(repository: Repository, builder: BundleBuilder, release: Char
 
 def _request(repository: Repository, release: ChartRelease) -> RenderRequest:
     assert release.chart_folder is not None
+    edit_renders = EditRenders.if_started(repository.files.memo)
+    # Without the output of a chart of applications, the charts that it installs would count as not installed.
+    may_be_postponed = (
+        edit_renders is not None and not chart_flags(repository, release.chart_folder) & FileFlags.APPLIER
+    )
     return RenderRequest(
         chart=repository.chart_in(release.chart_folder),
         release_name=release.name,
@@ -68,6 +79,9 @@ def _request(repository: Repository, release: ChartRelease) -> RenderRequest:
         values=merge_values(release.values.layers).plain() or {},
         replaces_defaults=release.values.replaces_defaults,
         kubernetes=repository.release_for(release),
+        label=release.label,
+        edit_renders=edit_renders,
+        may_be_postponed=may_be_postponed,
     )
 
 

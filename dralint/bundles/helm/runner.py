@@ -11,6 +11,7 @@ from dralint.kube.release import Release
 
 if TYPE_CHECKING:
     from dralint.bundles.helm.batch import Batch
+    from dralint.bundles.helm.edit_renders import EditRenders
     from dralint.bundles.helm.program import HelmProgram
 
 
@@ -25,6 +26,11 @@ class RenderRequest(NamedTuple):
     values: dict[str, Any]
     replaces_defaults: bool
     kubernetes: Release
+    label: str = ""
+    """It tells apart the releases of one chart that have the same name."""
+    edit_renders: EditRenders | None = None
+    """Set for a render that follows an edit in an editor."""
+    may_be_postponed: bool = False
 
 
 class FailureKind(Enum):
@@ -36,6 +42,8 @@ class FailureKind(Enum):
     """It needed more time, memory or output than dralint allows."""
     NOT_RUN = auto()
     """helm could not be started, or the private copy could not be written."""
+    POSTPONED = auto()
+    """An editor will have it rendered in a later check."""
 
 
 class RenderFailure(NamedTuple):
@@ -71,7 +79,7 @@ class HelmRunner:
         batch = self._current_batch()
         if batch is None:
             return RenderFailure(FailureKind.NOT_RUN, "helm is not on PATH")
-        return batch.wait_for(batch.start(request))
+        return batch.render(request)
 
     def finish(self) -> None:
         """Called after each discovery. Stops what is still running, and removes the private copies."""

@@ -21,9 +21,8 @@ from dralint.source import signals
 class Workers:
     """A pool of threads that each wait for one helm, and the temporary folder that they share."""
 
-    def __init__(self, program: HelmProgram, cache: RenderCache | None) -> None:
+    def __init__(self, program: HelmProgram) -> None:
         self._program = program
-        self._cache = cache
         self._pool = ThreadPoolExecutor(usable_cores(), thread_name_prefix="helm")
         self._processes = Processes()
         self._lock = threading.Lock()
@@ -33,9 +32,11 @@ class Workers:
         """The folder of each copy, by its digest."""
         self._timeouts: Counter[str] = Counter()
 
-    def submit(self, key: str, copy: ChartCopy, arguments: list[str], values: bytes) -> Future[str | RenderFailure]:
+    def submit(
+        self, key: str, copy: ChartCopy, arguments: list[str], values: bytes, cache: RenderCache | None
+    ) -> Future[str | RenderFailure]:
         with signals.held():  # Otherwise a thread could be started that the pool does not know of.
-            return self._pool.submit(self._render_and_store, key, copy, arguments, values)
+            return self._pool.submit(self._render_and_store, key, copy, arguments, values, cache)
 
     def stop(self) -> None:
         """Kill what is running, and remove the temporary folder."""
@@ -47,13 +48,15 @@ class Workers:
             if self._folder:
                 shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _render_and_store(self, key: str, copy: ChartCopy, arguments: list[str], values: bytes) -> str | RenderFailure:
+    def _render_and_store(
+        self, key: str, copy: ChartCopy, arguments: list[str], values: bytes, cache: RenderCache | None
+    ) -> str | RenderFailure:
         result = self._render(copy, arguments, values)
         storable = without_secret_data(result) if isinstance(result, str) else result
         if storable is None:
             return result
-        if self._cache:
-            self._cache.put(key, storable)
+        if cache:
+            cache.put(key, storable)
         return storable
 
     def _render(self, copy: ChartCopy, arguments: list[str], values: bytes) -> str | RenderFailure:
