@@ -1,7 +1,5 @@
 """`dralint lsp`, which starts the language server."""
 
-import gc
-
 import click
 
 from dralint.cli import options
@@ -36,7 +34,4 @@ def lsp(inputs: Inputs, editor_process_id: int | None) -> ExitCode:
     if STDIN in inputs.inventory:
         raise DralintError("the language server uses standard input, so the inventory must be a file")
     server = create_server(inputs.engine_options())
-    # Unlike the other commands, this one runs for a long time, so it has to collect garbage.
-    gc.freeze()
-    gc.enable()
     return ExitCode(serve(server, editor_process_id))

@@ -14,6 +14,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from dralint.editor.editor_process import EditorProcesses
+from dralint.editor.garbage import GarbageCollection
 from dralint.editor.inbox import Inbox, Message, NoMessage
 from dralint.editor.server import Server
 
@@ -71,6 +72,7 @@ class _Loop:
         self._inbox = Inbox(sys.stdin.fileno())
         self._output = _Output()
         self._protocol.set_writer(self._output)
+        self._garbage = GarbageCollection()
         self._editor_processes = EditorProcesses()
         self._editor_processes.watch(editor_process_id)
 
@@ -92,6 +94,8 @@ class _Loop:
                 break
             else:
                 self._handle(message)
+            if not self._server.needs_check:
+                self._garbage.after_work()
         return 0 if self._stage is _Stage.SHUT_DOWN else _EXIT_CODE_WITHOUT_SHUTDOWN
 
     def _handle(self, message: Message) -> None:

@@ -4,9 +4,7 @@ import os
 from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 
-from dralint.analysis.selector_attributes import find_fault
 from dralint.bundles.helm.edit_renders import EditRenders
-from dralint.cel.selector import compile_selector
 from dralint.editor.seen_tree import SeenTree
 from dralint.engine.linter import Linter
 from dralint.engine.options import Options
@@ -18,7 +16,6 @@ from dralint.fixes.workspace import Batch
 from dralint.scheduler.described import all_snapshots
 from dralint.source.listing import SUFFIXES, is_within
 
-CHECKS_BETWEEN_CLEANUPS = 50
 ROOM_TO_GROW = 2000
 _MOST_FILES_READ_ONE_BY_ONE = 20
 """For more changes than this, one look at all files is quicker."""
@@ -41,7 +38,6 @@ class OpenProject:
         """The buffers that `_files` has been given."""
         self._edit_renders: EditRenders | None = None
         """None until the first check, which renders every release and fills the cache on disk."""
-        self._checks = 0
         self._size_after_first_check = 0
 
     @property
@@ -51,8 +47,7 @@ class OpenProject:
     @property
     def is_overgrown(self) -> bool:
         """Each name that is typed for a file or a release leaves a few bytes behind. Loading it again frees them."""
-        is_time_to_look = self._checks > 0 and self._checks % CHECKS_BETWEEN_CLEANUPS == 0
-        return is_time_to_look and self._size() > 2 * self._size_after_first_check + ROOM_TO_GROW
+        return self._size() > 2 * self._size_after_first_check + ROOM_TO_GROW
 
     def limit_helm(self, most_runs: int | None, *, resume: bool) -> None:
         """The next check leaves out the releases over the limit. With `resume`, it takes up those left out before."""
@@ -62,12 +57,14 @@ class OpenProject:
                 self._edit_renders.resume()
 
     def finish_check(self) -> None:
-        self._checks += 1
         if self._edit_renders is None:
             self._edit_renders = EditRenders.start(self._files.memo)
             self._size_after_first_check = self._size()
-        if self._checks % CHECKS_BETWEEN_CLEANUPS == 0:
-            self._forget_selectors()
+
+    def forget_selector_results(self) -> None:
+        for cluster in self.linter.project.clusters.values():
+            for snapshot in all_snapshots(cluster):
+                snapshot.forget_answers()
 
     def has_old_settings(self) -> bool:
         """Whether the configuration, or a file that it names, has changed on disk. Any result may then differ."""
@@ -125,15 +122,6 @@ class OpenProject:
 
     def _size(self) -> int:
         return self._tree.files_seen + self._files.memo.size() + len(self._edit_renders or ())
-
-    def _forget_selectors(self) -> None:
-        """Each text that a selector had while it was typed is cached with its result for every device."""
-        compile_selector.cache_clear()
-        find_fault.cache_clear()
-        for cluster in self.linter.project.clusters.values():
-            if cluster.has_inventory_or_hardware:
-                for snapshot in all_snapshots(cluster):
-                    snapshot.forget_answers()
 
     def _may_depend_on(self, path: str) -> bool:
         """False for most of what a build or a package manager writes."""

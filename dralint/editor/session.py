@@ -3,6 +3,8 @@
 import os
 from collections.abc import Iterable
 
+from dralint.analysis.selector_attributes import find_fault
+from dralint.cel.selector import compile_selector
 from dralint.config.settings import FILE_NAME
 from dralint.editor.failed_releases import failed_releases_by_values_file
 from dralint.editor.open_project import OpenProject
@@ -19,6 +21,7 @@ from dralint.model.project import ProjectModel
 from dralint.source.listing import is_within
 from dralint.source.text import Source
 
+CHECKS_BETWEEN_CLEANUPS = 50
 MOST_IDLE_PROJECTS = 3
 """So many projects stay loaded without an open file, since the user often closes one file and opens another."""
 
@@ -46,6 +49,7 @@ class Session:
         self._projects_in_use: set[OpenProject] = set()
         self._changed_paths: set[str] = set()
         self._must_rescan = False
+        self._checks = 0
 
     def source(self, path: str) -> Source:
         """The text of an open file."""
@@ -90,6 +94,9 @@ class Session:
 
         The releases over `most_helm_runs` are left out, until a check with `resume` takes them up.
         """
+        self._checks += 1
+        if self._checks % CHECKS_BETWEEN_CLEANUPS == 0:
+            self._clean_up()
         self._follow_changes()
         for project in self._projects.values():
             project.limit_helm(most_helm_runs, resume=resume)
@@ -122,10 +129,18 @@ class Session:
     def _project_of(self, path: str) -> OpenProject | None:
         return self._projects.get(self._root_by_path.get(path, ""))
 
+    def _clean_up(self) -> None:
+        """Each text that a selector had while it was typed is cached, with its result for every device."""
+        compile_selector.cache_clear()
+        find_fault.cache_clear()
+        self._projects = {root: project for root, project in self._projects.items() if not project.is_overgrown}
+        for project in self._projects.values():
+            project.forget_selector_results()
+
     def _follow_changes(self) -> None:
         may_have_changed = self._must_rescan or bool(self._changed_paths)
         for root, project in list(self._projects.items()):
-            if project.is_overgrown or (may_have_changed and project.has_old_settings()):
+            if may_have_changed and project.has_old_settings():
                 del self._projects[root]
                 continue
             try:

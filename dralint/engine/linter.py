@@ -227,15 +227,15 @@ class _LintPass:
 
     def _count_files(self) -> int:
         paths = self._project.files.paths()
-        if self._project.nested_projects:
-            nested = Scope(self._project.nested_projects, self._project.files.tree)
-            paths = dict.fromkeys(path for path in paths if path not in nested)
-        if self._project.root in self._scope:
+        if not self._scope.has_folders:
+            # The editor and the hook name single files, and must not pay for a look at every path.
+            paths = dict.fromkeys(path for path in self._scope.paths if path in paths or path == STDIN_PATH)
+        elif self._project.root not in self._scope:
+            paths = dict.fromkeys(path for path in paths if path in self._scope)
+        if not self._project.nested_projects:
             return len(paths)
-        # The editor and the hook name single files, and must not pay for a look at every path.
-        if all(path in paths or path == STDIN_PATH for path in self._scope.paths):
-            return len(self._scope.paths)
-        return sum(path in self._scope for path in paths)
+        nested = Scope(self._project.nested_projects, self._project.files.tree)
+        return sum(path not in nested for path in paths)
 
     def _count_other_files(self, tentative_views: Sequence[BundleView]) -> int:
         """The templates that were read although their names are not those of manifests."""
