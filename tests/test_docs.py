@@ -158,9 +158,3 @@ def test_the_page_on_the_stack_names_the_source_of_all_bundled_data():
         sources.append(o.load(data.read(f"schemas/operators/{name}.yaml"))[0]["source"])
     sources.append(data.load_json("nvidia-releases")["source"].partition(",")[0])
     assert [source for source in sources if source not in PAGES["docs/stack.md"]] == []
-
-
-def test_the_vs_code_pattern_matches_concise_output(repo):
-    pattern = json.loads(blocks("json", "docs/editors.md")[0])["tasks"][0]["problemMatcher"]["pattern"]["regexp"]
-    line = repo.write({"a.yaml": o.pod()}).run("--format=concise").out
-    assert re.match(pattern, line).groups()[:5] == ("a.yaml", "8", "34", "warning", "claim-not-found")

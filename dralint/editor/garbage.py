@@ -1,6 +1,6 @@
-"""Keeps Python's garbage collector from searching the loaded projects again and again.
+"""Collects garbage between checks, and keeps Python's collector from searching the loaded projects again and again.
 
-Each such search takes longer than several edits. So what is alive is frozen, until memory has grown.
+Such a search takes longer than several edits. So what is alive is frozen, until memory has grown.
 """
 
 import gc
@@ -15,12 +15,13 @@ class GarbageCollection:
     def __init__(self) -> None:
         gc.freeze()
         gc.enable()
-        self._blocks_after_search = sys.getallocatedblocks()
+        self._blocks_when_frozen = sys.getallocatedblocks()
 
-    def after_work(self) -> None:
-        """Call it once the diagnostics are published."""
-        if sys.getallocatedblocks() > self._blocks_after_search * _GROWTH_BEFORE_FULL_SEARCH:
+    def after_check(self) -> None:
+        """Each check leaves the model of the one before. It is freed now, while the user waits for nothing."""
+        gc.collect()
+        if sys.getallocatedblocks() > self._blocks_when_frozen * _GROWTH_BEFORE_FULL_SEARCH:
             gc.unfreeze()
             gc.collect()
             gc.freeze()
-            self._blocks_after_search = sys.getallocatedblocks()
+            self._blocks_when_frozen = sys.getallocatedblocks()

@@ -94,8 +94,8 @@ class _Loop:
                 break
             else:
                 self._handle(message)
-            if not self._server.needs_check:
-                self._garbage.after_work()
+            if has_work and not self._server.needs_check:
+                self._garbage.after_check()
         return 0 if self._stage is _Stage.SHUT_DOWN else _EXIT_CODE_WITHOUT_SHUTDOWN
 
     def _handle(self, message: Message) -> None:

@@ -149,7 +149,13 @@ class _LintPass:
             return False
         if not self._is_in_chosen_cluster(bundle):
             return False
-        return self._rules.is_reported(problem.rule) and self._scope.covers(path, bundle, problem.manifest)
+        return self._rules.is_reported(problem.rule) and self._is_in_scope(problem, bundle)
+
+    def _is_in_scope(self, problem: Problem, bundle: Bundle) -> bool:
+        if self._scope.covers(problem.span.source.path, bundle, problem.manifest):
+            return True
+        # A release that fails has no object through which its values files could be reached.
+        return Trait.FAILS_BEFORE_APPLY in problem.rule.traits and self._scope.contains_any(bundle.values_files)
 
     def _is_in_chosen_cluster(self, bundle: Bundle) -> bool:
         """Like `--select`, `--cluster` only filters, so a suppression for another cluster still counts as used."""

@@ -1,6 +1,7 @@
 """The language server over stdio, driven by pytest-lsp's client."""
 
 import asyncio
+import json
 import sys
 
 import pytest
@@ -198,3 +199,13 @@ async def test_half_typed_yaml_never_crashes_it(editor):
         await editor.type("app.yaml", text[:length])
         assert "internal-error" not in editor.codes("app.yaml")
     assert await editor.type("app.yaml", text) == []
+
+
+async def test_a_json_file_has_all_features(editor):
+    await editor.start()
+    text = json.dumps(o.broken_pod("app"), indent=2) + "\n"
+    assert [diagnostic.code for diagnostic in await editor.type("pod.json", text)] == ["undeclared-claim"]
+    assert await editor.client.text_document_hover_async(types.HoverParams(*editor.at("pod.json", "gpus")))
+    assert (await editor.definition(*editor.at("pod.json", "one-gpu"))).uri == editor.uri("gpu.yaml")
+    (fix,) = await editor.actions("pod.json")
+    assert editor.applied("pod.json", fix) == text.replace("gpus", "gpu")
