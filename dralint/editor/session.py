@@ -19,6 +19,7 @@ from dralint.engine.scope import Scope
 from dralint.errors import DralintError
 from dralint.model.project import ProjectModel
 from dralint.source.listing import is_within
+from dralint.source.quick.lines import parse_line
 from dralint.source.text import Source
 
 CHECKS_BETWEEN_CLEANUPS = 50
@@ -130,9 +131,10 @@ class Session:
         return self._projects.get(self._root_by_path.get(path, ""))
 
     def _clean_up(self) -> None:
-        """Each text that a selector had while it was typed is cached, with its result for every device."""
+        """Each text that a line or a selector had while it was typed is cached, the latter with its results."""
         compile_selector.cache_clear()
         find_fault.cache_clear()
+        parse_line.cache_clear()
         self._projects = {root: project for root, project in self._projects.items() if not project.is_overgrown}
         for project in self._projects.values():
             project.forget_selector_results()

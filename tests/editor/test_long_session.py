@@ -17,8 +17,8 @@ from tests.support import objects as o
 CONFIG = ".dralint.yaml"
 CHECKS = 5
 HARDWARE = {"hardware": [{"devices": 8, "class": "gpu.nvidia.com", "attributes": {"productName": "a"}}]}
-# Lines of text, and releases with their types, are in caches of a fixed size that these few edits do not fill.
-IN_SMALL_CACHES = ("_Line", "Release", "Environment", "Type")
+# These are in a cache of a fixed size, which so few edits do not fill.
+IN_SMALL_CACHES = ("Release", "Environment", "Type")
 
 
 @pytest.fixture(autouse=True)
