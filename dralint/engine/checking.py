@@ -13,7 +13,7 @@ from dralint.skips import Skip
 Results = dict[BundleView, list[Problem | Skip]]
 
 
-def run_checks(rules: RuleSet, views: Sequence[BundleView]) -> Results:
+def run_checks(rules: RuleSet, views: Sequence[BundleView], *, only_binding: bool = False) -> Results:
     """For each view, what admission and the checks report, and then the values that could not be checked."""
     results: Results = {view: list(view.contents.admission_problems) for view in views}
     views_by_cluster: dict[Cluster, list[BundleView]] = {}
@@ -24,7 +24,8 @@ def run_checks(rules: RuleSet, views: Sequence[BundleView]) -> Results:
     # One check runs on all views before the next begins. That is quicker, as its code stays in the processor's cache.
     for cluster, views_of_cluster in views_by_cluster.items():
         for rule, check in rules.checks_for(cluster):
-            _run_on_each(views_of_cluster, check, results, title=f"the rule {rule.name}")
+            if not (only_binding and rule.suppressible):
+                _run_on_each(views_of_cluster, check, results, title=f"the rule {rule.name}")
         _run_on_each(views_of_cluster, _unchecked, results, title="the search for unknown values")
     return results
 

@@ -108,7 +108,8 @@ class _LintPass:
 
     def _check(self, views: Sequence[BundleView]) -> Iterator[tuple[BundleView, list[Problem | Skip]]]:
         """Each view, with all that its build and its checks report."""
-        for view, results in run_checks(self._rules, views).items():
+        only_binding = self._scope.is_for_binding_policies  # The nested project runs the other rules.
+        for view, results in run_checks(self._rules, views, only_binding=only_binding).items():
             yield view, [*self._build_problems(view.bundle), *view.bundle.skips, *results]
 
     def _add_tentative(self, results: list[Problem | Skip], bundle: Bundle) -> None:

@@ -1,6 +1,8 @@
 """`max-devices`: caps on the devices of a pod, of a workload and of a namespace."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from dralint.analysis.counting.demands import (
@@ -48,8 +50,16 @@ class _Excess(NamedTuple):
     """Set for a namespace."""
 
 
+@dataclass(eq=False)
+class _Place:
+    """The workloads that share a namespace."""
+
+    namespace: ClusterNamespace
+    workloads: list[WorkloadInView]
+
+
 class _Namespaces(NamedTuple):
-    """What the cap on namespaces finds in a whole project, by the workload at which it is reported."""
+    """What the cap on namespaces finds, by the workload at which it is reported."""
 
     excesses: dict[Workload, _Excess]
     doubts: dict[Workload, Skip]
@@ -67,7 +77,7 @@ class DeviceCaps:
         self._caps = {per: cap for per, cap in caps.items() if cap is not None}
 
     def check(self, view: BundleView) -> Iterator[Problem | Skip]:
-        namespaces = view.project.cache.get(self, lambda: self._judge_namespaces(view.project))
+        namespaces = self._judge_namespaces_of(view)
         for pod_sets in grouped_by_owner(filter(self._covers, all_workloads(view))):
             yield from self._problems(view, pod_sets, namespaces)
             for workload in pod_sets:
@@ -94,19 +104,32 @@ class DeviceCaps:
             sizes = tuple(dict.fromkeys(_size(item) for item in (excess, *wider)))
             yield self._problem(view, excess, sizes)
 
-    def _judge_namespaces(self, project: ProjectModel) -> _Namespaces:
+    def _judge_namespaces_of(self, view: BundleView) -> _Namespaces:
+        """Only those that the view has a workload in, so that an edit of one file does not pay for all."""
         found = _Namespaces(excesses={}, doubts={})
         if _Per.NAMESPACE not in self._caps:
             return found
-        for place, workloads in project.cache.get("workloads by place", lambda: _workloads_by_place(project)):
-            covered = [item for item in workloads if self._covers(item.workload)]
-            counted, alternatives = select_largest(covered, lambda item: total_devices([item], self._is_counted))
-            if excess := self._excess(_Per.NAMESPACE, counted):
-                found.excesses[excess.culprit.workload] = excess._replace(place=place)
-            elif alternatives and (excess := self._excess(_Per.NAMESPACE, counted + alternatives)):
-                workload = excess.culprit.workload
-                details = {"policy": self._policy.name, "workload": workload.manifest.title}
-                found.doubts[workload] = skip_at(SkipKind.OVERLAYS_MAY_ADD_UP, workload.manifest.name_node, **details)
+        cache = view.project.cache
+        places = cache.get("places by workload", partial(_places_by_workload, view.project))
+        for workload in all_workloads(view):
+            for place in places.get(workload, ()):
+                in_place = cache.get((self, place), partial(self._judge_namespace, place))
+                if workload in in_place.excesses:
+                    found.excesses[workload] = in_place.excesses[workload]
+                if workload in in_place.doubts:
+                    found.doubts[workload] = in_place.doubts[workload]
+        return found
+
+    def _judge_namespace(self, place: _Place) -> _Namespaces:
+        found = _Namespaces(excesses={}, doubts={})
+        covered = [item for item in place.workloads if self._covers(item.workload)]
+        counted, alternatives = select_largest(covered, lambda item: total_devices([item], self._is_counted))
+        if excess := self._excess(_Per.NAMESPACE, counted):
+            found.excesses[excess.culprit.workload] = excess._replace(place=place.namespace)
+        elif alternatives and (excess := self._excess(_Per.NAMESPACE, counted + alternatives)):
+            workload = excess.culprit.workload
+            details = {"policy": self._policy.name, "workload": workload.manifest.title}
+            found.doubts[workload] = skip_at(SkipKind.OVERLAYS_MAY_ADD_UP, workload.manifest.name_node, **details)
         return found
 
     def _excess(self, per: _Per, workloads: Sequence[WorkloadInView]) -> _Excess | None:
@@ -150,7 +173,7 @@ class DeviceCaps:
         return self._policy.problem(span, workload.manifest, detail=detail, help=help, related=related, sizes=sizes)
 
 
-def _workloads_by_place(project: ProjectModel) -> list[tuple[ClusterNamespace, list[WorkloadInView]]]:
+def _places_by_workload(project: ProjectModel) -> dict[Workload, list[_Place]]:
     """Workloads without a namespace are known to share one only if they are applied together."""
     workloads = [WorkloadInView(view, workload) for view in project.views for workload in all_workloads(view)]
     workloads = [item for item in workloads if asks_for_devices(*item)]
@@ -159,7 +182,12 @@ def _workloads_by_place(project: ProjectModel) -> list[tuple[ClusterNamespace, l
     for item in workloads:
         place = places.of(item)
         groups.setdefault((place, None if place.namespace else item.view), []).append(item)
-    return [(place, members) for (place, _), members in groups.items()]
+    by_workload: dict[Workload, list[_Place]] = {}
+    for (namespace, _), members in groups.items():
+        shared = _Place(namespace, members)
+        for member in members:
+            by_workload.setdefault(member.workload, []).append(shared)
+    return by_workload
 
 
 def _size(excess: _Excess) -> Size:
