@@ -98,4 +98,6 @@ def repo(tmp_path, tmp_path_factory, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DRALINT_DEBUG", "1")
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / ".no-global-config"))
+    for name in ("GITHUB_WORKSPACE", "CI_PROJECT_DIR"):
+        monkeypatch.delenv(name, raising=False)
     return Repo(tmp_path, capsys, monkeypatch)

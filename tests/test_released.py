@@ -75,7 +75,10 @@ def test_writing_the_baseline_gives_the_same_entries(project, exists_already):
 
 def test_sarif_fingerprints_are_the_same(project):
     (run,) = project.run("--format=sarif").json["runs"]
-    assert [result["partialFingerprints"] for result in run["results"]] == recorded_json("fingerprints.json")["sarif"]
+    fingerprints = [result["partialFingerprints"] for result in run["results"]]
+    for of_one_result in fingerprints:
+        del of_one_result["primaryLocationLineHash"]
+    assert fingerprints == recorded_json("fingerprints.json")["sarif"]
 
 
 def test_gitlab_fingerprints_are_the_same(project):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dralint.engine.pending_pods import PendingReport
 from dralint.engine.planning import Plan
 from dralint.kube.json_data import Json
+from dralint.report import ci_commands
 from dralint.report.colour import Painter
 from dralint.report.columns import table
 from dralint.report.devices import claim_data, device_data, device_map
@@ -223,4 +224,4 @@ def _as_json(**lists: Sequence[object]) -> str:
     for key, items in lists.items():
         lines = ",\n".join(f"    {json.dumps(item)}" for item in items)
         fields.append(f'  "{key}": [\n{lines}\n  ]' if items else f'  "{key}": []')
-    return "{\n" + ",\n".join(fields) + "\n}\n"
+    return ci_commands.escape_in_json("{\n" + ",\n".join(fields) + "\n}\n")

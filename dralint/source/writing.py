@@ -22,13 +22,19 @@ class FileChange(NamedTuple):
 
 
 def write_file(path: str, data: bytes) -> None:
-    """Write a file or a stream that the user has named. A symlink is followed, and a file keeps its mode."""
+    """Write a file or a stream that the user has named, and make its folder if that is missing.
+
+    A symlink is followed, and a file keeps its mode.
+    """
     with _reporting_errors(path):
         if _is_stream(path):
             with open(path, "ab") as stream:
                 stream.write(data)
             return
         file = StagedFile(os.path.realpath(path))
+        folder = os.path.dirname(file.target)
+        if not os.path.exists(folder):
+            os.makedirs(folder, exist_ok=True)
         with signals.held():
             try:
                 file.write(data)

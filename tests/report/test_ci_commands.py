@@ -30,6 +30,12 @@ def test_json_keeps_the_text(repo):
     assert any(COMMANDS in finding["message"] for finding in json.loads(result.out)["findings"])
 
 
+def test_the_json_of_plan_keeps_the_text(repo):
+    inventory = [o.device_class(), o.node("a"), o.resource_slice("a", [o.device(COMMANDS)])]
+    plan = repo.plan(inventory, o.template(), o.pod())
+    assert [device["name"] for device in plan["devices"]] == [COMMANDS]
+
+
 @pytest.mark.parametrize("text", ["  ::1 localhost\n", "a ::error::b\n", "## [title]\n"])
 def test_what_is_no_command_stays(text):
     assert ci_commands.escape(text) == text

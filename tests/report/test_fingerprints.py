@@ -20,6 +20,13 @@ def test_fingerprints_survive_moved_lines_and_differ_for_twins(repo):
     assert len(set(before)) == 2
 
 
+def test_fingerprints_count_the_path_from_the_working_folder(repo, monkeypatch):
+    at_the_top = fingerprints(repo.write({"a.yaml": o.BROKEN}).commit())
+    repo.write({"apps/a.yaml": o.BROKEN, "apps/.dralint.yaml": ""})
+    monkeypatch.chdir("apps")
+    assert fingerprints(repo) == at_the_top
+
+
 def test_a_finding_in_a_values_file_stays_the_same_whichever_release_uses_the_file(repo):
     values = {
         "resourceClaims": [{"name": "gpu", "resourceClaimTemplateName": "one-gpu"}],

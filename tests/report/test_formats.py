@@ -30,4 +30,18 @@ def test_the_name_of_the_output_file_chooses_the_format(repo, file, output_forma
 def test_output_writes_the_format_while_text_goes_to_the_terminal(repo):
     result = repo.write({"a.yaml": o.BROKEN}).run("--format=gitlab", "--output=quality.json")
     assert (result.code, result.out, len(json.loads(repo.read("quality.json")))) == (1, repo.run("a.yaml").out, 1)
-    assert "cannot write" in repo.run("--output=no/such/folder.sarif").err
+
+
+@pytest.mark.parametrize("option", ["--output", "--write-baseline"])
+def test_the_folder_of_a_file_to_write_is_made(repo, option):
+    repo.write({"a.yaml": o.BROKEN}).run(option, "new/folder/a.json")
+    assert [finding["rule"] for finding in json.loads(repo.read("new/folder/a.json"))["findings"]] == [
+        "undeclared-claim"
+    ]
+
+
+@pytest.mark.parametrize("path", ["a.yaml/out.sarif", "a.yaml/new/out.sarif"])
+def test_a_file_in_place_of_the_folder_is_an_error(repo, path):
+    result = repo.write({"a.yaml": o.BROKEN}).run("--output", path)
+    assert result.code == 2
+    assert f"cannot write {path}" in result.err
