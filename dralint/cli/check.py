@@ -18,6 +18,7 @@ from dralint.report.formats import OutputFormat
 
 if TYPE_CHECKING:
     from dralint.engine.findings import Report
+    from dralint.engine.project import Project
     from dralint.engine.run import LintJob
     from dralint.fixes.workspace import Changes
 
@@ -65,6 +66,11 @@ class _Output(NamedTuple):
 @_flag("--unsafe-fixes", help="With --fix or --diff, include fixes that may change which devices a pod gets.")
 @_flag("--diff", help="Show the fixes as a diff, and do not change any file.")
 @_flag("--fix-staged-only", help="With --fix or --diff, fix only the files that are staged in git.")
+@_flag(
+    "--fix-named-only",
+    help="With --fix or --diff, fix only the files among the paths. The folders among them are checked, "
+    "or else the working folder.",
+)
 @_file_option("--baseline", help="Do not report the findings that are recorded in this file.")
 @_file_option("--write-baseline", help="Record the current findings in this file, for use with --baseline.")
 @click.option(
@@ -87,6 +93,7 @@ def check(
     unsafe_fixes: bool,
     diff: bool,
     fix_staged_only: bool,
+    fix_named_only: bool,
     baseline: str | None,
     write_baseline: str | None,
     verbose: bool,
@@ -98,6 +105,10 @@ def check(
     from dralint.engine import run
 
     output = _Output(output_format, output_file, verbose, fail_on)
+    if fix_named_only:
+        if not (fix or diff):
+            raise DralintError("--fix-named-only needs --fix or --diff")
+        inputs = inputs.with_files_set_apart_to_fix()
     if fix or diff:
         _refuse_impossible_fix(inputs, output, diff=diff)
 
@@ -153,18 +164,28 @@ def _fix_in_memory(
     """Returns the report and the changes. A preview reports on the files as they are, and not on the fixed ones."""
     from dralint.engine import run
     from dralint.fixes import fixer
-    from dralint.source import git
 
     reports = []
     changes: Changes = {}
     for linter, scope in jobs:
-        editable_files = git.staged(linter.project.root) if staged_only else None
+        editable_files = _editable_files(linter.project, staged_only=staged_only)
         project_report, project_changes = fixer.fix(
             linter, scope, unsafe=unsafe, only=editable_files, is_preview=is_preview
         )
         reports.append(project_report)
         changes.update(project_changes)
     return run.combine(jobs, reports), changes
+
+
+def _editable_files(project: Project, *, staged_only: bool) -> set[str] | None:
+    """None if any file may be fixed."""
+    from dralint.source import git
+
+    named_files = project.options.files_to_fix
+    if not staged_only:
+        return named_files
+    staged_files = git.staged(project.root)
+    return staged_files if named_files is None else staged_files & named_files
 
 
 def _fix_on_disk(jobs: list[LintJob], *, unsafe: bool, staged_only: bool) -> Report:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -37,6 +38,14 @@ class Inputs(NamedTuple):
     no_helm: bool = False
     no_cache: bool = False
     fail_on_skip: bool = False
+    files_to_fix: Sequence[str] | None = None
+    """Not an option: `--fix-named-only` moves these here from `paths`."""
+
+    def with_files_set_apart_to_fix(self) -> Inputs:
+        """pre-commit puts the names of files after a user's own arguments, among which may be folders to check."""
+        files = [path for path in self.paths if os.path.isfile(path)]
+        other_paths = [path for path in self.paths if not os.path.isfile(path)]
+        return self._replace(paths=other_paths, files_to_fix=files)
 
     @property
     def paths_or_default(self) -> list[str]:
@@ -67,6 +76,7 @@ class Inputs(NamedTuple):
             render_charts=not self.no_helm,
             use_cache=not self.no_cache,
             fail_on_skip=self.fail_on_skip,
+            files_to_fix=self._absolute_files_to_fix(tree),
             progress=progress,
         )
 
@@ -74,6 +84,13 @@ class Inputs(NamedTuple):
         from dralint.engine.paths import tree_for
 
         return tree_for([path for path in self.paths_or_default if path != STDIN], staged=self.staged)
+
+    def _absolute_files_to_fix(self, tree: Tree) -> set[str] | None:
+        from dralint.engine.paths import absolute_path
+
+        if self.files_to_fix is None:
+            return None
+        return {absolute_path(path, tree) for path in self.files_to_fix}
 
     def _charts(self, tree: Tree) -> list[Chart]:
         from dralint.config.settings import Chart

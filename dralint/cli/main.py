@@ -33,7 +33,8 @@ class _CheckByDefault(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args:
             return super().parse_args(ctx, [] if ctx.resilient_parsing else ["check"])
-        if "--inventory" in args and not ctx.resilient_parsing:
+        # Under `--fix-named-only`, the files that follow an inventory come from pre-commit, and not from a pattern.
+        if "--inventory" in args and "--fix-named-only" not in args and not ctx.resilient_parsing:
             from dralint.cli.expanded_globs import with_option_for_each_dump
 
             args = with_option_for_each_dump(args)

@@ -22,6 +22,8 @@ class Options:
     select: Sequence[str] = ()
     ignore: Sequence[str] = ()
     tracked_only: bool = False
+    files_to_fix: set[str] | None = None
+    """The absolute paths of the only files that may be fixed. `tracked_only` does not hide them."""
     tree: Tree = DISK
     """Where the files are read from. With `--staged`, that is git's index."""
     since: str | None = None

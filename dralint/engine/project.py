@@ -79,7 +79,7 @@ class Project:
         """From the last model. A bundle that no edit has touched is the same object, and is not read again."""
         self._tree = options.tree
         if options.tracked_only and not options.tree.is_staged:
-            self._tree = TrackedTree(self.root)
+            self._tree = TrackedTree(self.root, also_shown=options.files_to_fix or ())
         self.files = self._open_files()
         self._nested = None if options.config else NestedProjects(self.files, self.root, self._matches_exclude)
         """None under `--config`, whose file holds for all folders."""

@@ -1,6 +1,7 @@
 """The files and folders that a run sees. Code that asks a `Tree`, and not `os.path`, also works with `--staged`."""
 
 import os
+from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -96,8 +97,8 @@ DISK = Tree()
 class TrackedTree(Tree):
     """The disk, less the files that git does not track."""
 
-    def __init__(self, folder: str) -> None:
-        self._tracked = listing.tracked_under(folder)
+    def __init__(self, folder: str, *, also_shown: Iterable[str] = ()) -> None:
+        self._tracked = listing.tracked_under(folder).union(also_shown)
 
     def is_file(self, path: str) -> bool:
         return not self.hides(path) and os.path.isfile(path)

@@ -12,6 +12,7 @@ from tests.support.charts import chart, helmfile
 from tests.support.pages import REPOSITORY
 
 pytestmark = pytest.mark.conformance
+both_hooks = pytest.mark.parametrize("hook", ["dralint", "dralint-fix"])
 
 
 def run(*command, check=True, **more):
@@ -46,33 +47,97 @@ def test_installed_outside_the_checkout(repo, published, tmp_path_factory, way):
     assert "## Good" in run(home / "venv/bin/dralint", "explain", "double-request").stdout
 
 
+def pre_commit(*args):
+    return run(sys.executable, "-m", "pre_commit", *args, check=False)
+
+
 @pytest.fixture
 def hooked(repo, published, tmp_path_factory, monkeypatch):
-    def install(hook):
+    """Commits what the repository has, with a hook and its settings, and then installs git's hooks."""
+
+    def install(hook, hook_types=("pre-commit",), **settings):
         monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path_factory.getbasetemp() / "pre-commit"))
-        repo.write(
-            {".pre-commit-config.yaml": {"repos": [{"repo": str(published), "rev": "v0", "hooks": [{"id": hook}]}]}}
-        ).commit()
-        run(sys.executable, "-m", "pre_commit", "install")
+        source = {"repo": str(published), "rev": "v0", "hooks": [{"id": hook, **settings}]}
+        repo.write({".pre-commit-config.yaml": {"repos": [source]}}).commit()
+        assert pre_commit("install", *(f"--hook-type={name}" for name in hook_types)).returncode == 0
         return repo
 
     return install
 
 
-def test_a_commit_that_only_deletes_a_template_is_stopped(repo, hooked):
+def broken_pods(*names):
+    return {"template.yaml": o.template(), **{f"{name}.yaml": o.broken_pod(name) for name in names}}
+
+
+def still_broken(repo):
+    return sorted(path.stem for path in repo.path.glob("*.yaml") if "gpus" in repo.read(path.name))
+
+
+@both_hooks
+def test_a_commit_that_only_deletes_a_template_is_stopped(repo, hooked, hook):
     repo.write({"apps/a.yaml": o.pod(), "platform/t.yaml": o.template()})
-    hooked("dralint").write({"notes.txt": "a"}).commit()
+    hooked(hook).write({"notes.txt": "a"}).commit()
     repo.git("rm", "--cached", "platform/t.yaml")
     assert os.path.exists("platform/t.yaml")
     stopped = repo.git("commit", "-m", "delete")
     assert (stopped.returncode, "claim-not-found" in stopped.stderr) == (1, True)
 
 
-def test_the_fixing_hook_edits_only_what_is_staged(repo, hooked):
-    repo.write({"old.yaml": o.BROKEN_TEXT})
-    hooked("dralint-fix").write({"new.yaml": o.BROKEN_TEXT}).git("add", "new.yaml")
-    assert repo.git("commit", "-m", "add").returncode == 1
-    assert (repo.read("old.yaml"), repo.read("new.yaml")) == (o.BROKEN_TEXT, o.BROKEN_TEXT.replace("gpus", "gpu"))
+@both_hooks
+def test_a_hook_runs_once_for_a_commit_whichever_stages_are_installed(repo, hooked, hook):
+    stages = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit", "post-checkout"]
+    hooked(hook, stages).write({"a.yaml": [o.template(), o.pod()]}).git("add", "a.yaml")
+    assert repo.git("commit", "-m", "add").stderr.count("Passed") == 1
+    assert "Passed" not in repo.git("checkout", "-b", "other").stderr
+
+
+@both_hooks
+def test_a_merge_of_two_sound_branches_is_checked(repo, hooked, hook):
+    repo.write({"template.yaml": o.template()})
+    hooked(hook, ["pre-merge-commit"]).git("checkout", "-b", "other")
+    repo.write({"pod.yaml": o.pod()}).commit().git("checkout", "-")
+    repo.git("rm", "template.yaml")
+    stopped = repo.commit().git("merge", "--no-edit", "other")
+    assert (stopped.returncode, "claim-not-found" in stopped.stderr) == (1, True)
+
+
+@both_hooks
+@pytest.mark.parametrize(("stage", "settings"), [("manual", {}), ("pre-push", {"stages": ["pre-push"]})])
+def test_a_hook_can_be_run_at_another_stage(repo, hooked, hook, stage, settings):
+    repo.write({"pod.yaml": o.pod()})
+    hooked(hook, **settings)
+    assert "claim-not-found" in pre_commit("run", "--all-files", f"--hook-stage={stage}").stdout
+
+
+def test_a_commit_fixes_only_what_is_staged_and_reports_the_rest_once(repo, hooked):
+    repo.write(broken_pods("old"))
+    hooked("dralint-fix").write(broken_pods(*(f"new-{number}" for number in range(20)))).git("add", ".")
+    stopped = repo.write(broken_pods("untracked")).git("commit", "-m", "add")
+    assert (stopped.returncode, still_broken(repo)) == (1, ["old", "untracked"])
+    assert stopped.stderr.count("error[undeclared-claim]") == stopped.stderr.count("--> old.yaml") == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "left"),
+    [
+        (["--all-files"], ["untracked"]),
+        (["--files", "a.yaml"], ["b", "staged", "untracked"]),
+        (["--files", "untracked.yaml"], ["a", "b", "staged"]),
+        (["--from-ref=HEAD^", "--to-ref=HEAD"], ["a", "staged", "untracked"]),
+    ],
+)
+def test_the_fixing_hook_fixes_what_was_asked_for(repo, hooked, options, left):
+    repo.write(broken_pods("a")).commit().write(broken_pods("b"))
+    hooked("dralint-fix").write(broken_pods("staged", "untracked")).git("add", "staged.yaml")
+    assert pre_commit("run", "dralint-fix", *options).returncode == 1
+    assert still_broken(repo) == left
+
+
+def test_the_fixing_hook_keeps_to_the_folder_in_its_args(repo, hooked):
+    repo.write({**broken_pods("a"), "apps/b.yaml": o.broken_pod("b"), "--select=unused-claim.yaml": ""})
+    hooked("dralint-fix", args=["apps"])
+    assert "No findings" in pre_commit("run", "--all-files").stdout
+    assert (still_broken(repo), "gpus" in repo.read("apps/b.yaml")) == (["a"], False)
 
 
 def test_a_commit_with_a_mistake_in_the_values_of_a_chart_is_stopped(repo, hooked):

@@ -8,7 +8,7 @@ inputs:
     description: Further options for dralint check, separated by spaces.
     default: ""
   sarif-file:
-    description: Also write SARIF to this file.
+    description: Also write SARIF to this file. Its folder is made if it is missing.
     default: ""
   usage:
     description: If true, put the devices that the manifests ask for in the job summary.
@@ -22,7 +22,8 @@ runs:
     - name: Install dralint
       shell: bash
       run: |
-        python3 -m venv "$RUNNER_TEMP/dralint"
+        # Without -I, a venv.py in the repository would be run in place of Python's own.
+        python3 -I -m venv "$RUNNER_TEMP/dralint"
         "$RUNNER_TEMP/dralint/bin/pip" install --quiet "$GITHUB_ACTION_PATH/../../.."
     - name: Check
       shell: bash
@@ -34,10 +35,17 @@ runs:
         read -r -d '' -a args <<< "$DRALINT_ARGS" || true
         IFS=$'\n' read -r -d '' -a paths <<< "$DRALINT_PATHS" || true
         check() { "$RUNNER_TEMP/dralint/bin/dralint" check "${args[@]}" "$@" -- "${paths[@]}"; }
+        sarif_status=0
         if [ -n "$DRALINT_SARIF" ]; then
-          check --format sarif --output "$DRALINT_SARIF" > /dev/null || true
+          check --format sarif --output "$DRALINT_SARIF" > /dev/null || sarif_status=$?
         fi
-        check --format github
+        status=0
+        check --format github || status=$?
+        if [ "$sarif_status" -gt "$status" ]; then
+          echo "::error title=dralint::The SARIF report failed. The reason is in the log of this step."
+          exit "$sarif_status"
+        fi
+        exit "$status"
     - name: Summarise the usage
       if: ${{ !cancelled() && inputs.usage == 'true' }}
       shell: bash
