@@ -17,6 +17,7 @@ from dralint.source.events import Event
 
 _ANCHOR_CHARACTERS = frozenset(string.ascii_letters + string.digits + "-_")
 _LINE_BREAKS = "\r\n\x85\u2028\u2029"
+_BYTE_ORDER_MARK = "\ufeff"
 _COLON = lazy_regex(r"[ \t]*:")
 
 
@@ -38,10 +39,16 @@ class _Scanner(Scanner):
         return TokenClass(name, start, self.reader.get_mark())
 
     def scan_to_next_token(self) -> Any:
-        """A tab may separate tokens, though it may not indent a line."""
+        """A tab may separate tokens, though it may not indent a line. A byte order mark indents it by one column."""
         super().scan_to_next_token()
-        while self.reader.peek() == "\t" and not self.allow_simple_key:
-            self.reader.forward()
+        while True:
+            if self.reader.peek() == _BYTE_ORDER_MARK and self.reader.column == 0:
+                self.reader.forward()
+                self.reader.column = 1
+            elif self.reader.peek() == "\t" and not self.allow_simple_key:
+                self.reader.forward()
+            else:
+                return
             super().scan_to_next_token()
 
     def scan_plain_spaces(self, indent: int, start_mark: Any) -> Any:

@@ -36,3 +36,8 @@ def test_a_tab_still_cannot_indent():
 
 def test_an_empty_value_is_right_after_its_colon():
     assert root_of("a:\n\n# comment\nb: 1\n").get("a").entry_span.text == "a:"
+
+
+def test_a_byte_order_mark_at_the_start_of_a_line_is_named():
+    error = full_parser.parse_in_full(Source("a.yaml", "---\n\ufeffb: 2\nc: 3\n")).error
+    assert ("byte order mark" in error.message, error.offset) == (True, 4)
