@@ -1,8 +1,9 @@
-"""The real Neovim and actionlint."""
+"""The real Neovim and actionlint, and the script of the project's own workflow."""
 
 import os
 import re
 import subprocess
+import sys
 
 import pytest
 
@@ -11,6 +12,7 @@ from tests.support.pages import REPOSITORY
 
 pytestmark = pytest.mark.conformance
 ACTION = REPOSITORY / ".github/actions/dralint/action.yml"
+WORKFLOW = REPOSITORY / ".github/workflows/ci.yml"
 
 
 def test_the_documented_neovim_set_up(repo):
@@ -41,7 +43,7 @@ def test_actionlint_accepts_the_action_and_the_recipe(repo):
     )
     workflows = {
         "recipe.yml": re.sub(r"\S+/(\.github/actions/dralint)@\S+", r"./\1", recipe),
-        "ci.yml": (REPOSITORY / ".github/workflows/ci.yml").read_text(),
+        "ci.yml": WORKFLOW.read_text(),
     }
     repo.write(
         {
@@ -51,3 +53,22 @@ def test_actionlint_accepts_the_action_and_the_recipe(repo):
     ).commit()
     done = subprocess.run(["actionlint"], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("test_file", "body", "passes"),
+    [
+        ("tests/conformance/test_a.py", "pass", True),
+        ("tests/conformance/test_a.py", "pytest.skip('no browser')", False),
+        ("tests/cli/test_a.py", "pass", False),
+    ],
+)
+def test_the_workflow_fails_unless_the_whole_conformance_suite_ran(repo, test_file, body, passes):
+    (workflow,) = o.load(WORKFLOW.read_text())
+    *_, run_step, last_step = workflow["jobs"]["conformance"]["steps"]
+    options = run_step["env"]["PYTEST_ADDOPTS"].replace("${{ runner.temp }}", str(repo.path))
+    environment = {**os.environ, "PYTEST_ADDOPTS": options, "RUNNER_TEMP": str(repo.path)}
+    repo.write({test_file: f"import pytest\ndef test_a(): {body}\n"})
+    subprocess.run([sys.executable, "-m", "pytest"], env=environment, check=True)
+    done = subprocess.run(["bash", "-eo", "pipefail", "-c", last_step["run"]], env=environment)
+    assert (done.returncode == 0) == passes
