@@ -9,11 +9,18 @@ import pytest
 
 from dralint.cli.main import execute
 from tests.support.objects import dump
+from tests.support.platforms import skipping_at_posix_calls
 
 
 def pytest_runtest_setup(item):
     if item.get_closest_marker("helm") and shutil.which("helm") is None:
         pytest.skip("helm is not on PATH")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    with skipping_at_posix_calls():
+        return (yield)
 
 
 class Result(NamedTuple):
@@ -47,8 +54,8 @@ class Repo:
         return (self.path / name).read_bytes().decode()
 
     def git(self, *args):
-        identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-        return subprocess.run(["git", *identity, *args], cwd=self.path, capture_output=True, text=True)
+        settings = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "core.longpaths=true"]
+        return subprocess.run(["git", *settings, *args], cwd=self.path, capture_output=True, encoding="utf-8")
 
     def commit(self):
         for step in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "test", "--allow-empty"]):
@@ -98,6 +105,7 @@ def repo(tmp_path, tmp_path_factory, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DRALINT_DEBUG", "1")
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / ".no-global-config"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")  # Git for Windows is set up to convert line ends.
     for name in ("GITHUB_WORKSPACE", "CI_PROJECT_DIR"):
         monkeypatch.delenv(name, raising=False)
     return Repo(tmp_path, capsys, monkeypatch)

@@ -23,12 +23,12 @@ def for_each(cases):
 
 
 def words_in(path):
-    return path.read_text().split() if path.exists() else []
+    return path.read_text(encoding="utf-8").split() if path.exists() else []
 
 
 def texts_of(case):
     files = {path.relative_to(case).as_posix(): path for path in case.rglob("*") if path.is_file()}
-    return {name: path.read_text() for name, path in files.items() if name not in ABOUT_THE_CASE}
+    return {name: path.read_text(encoding="utf-8") for name, path in files.items() if name not in ABOUT_THE_CASE}
 
 
 def lay_out(repo, case):
@@ -58,6 +58,6 @@ def test_a_case_raises_exactly_its_rules(repo, case):
 @for_each(case for case in CASES if (case / "says").exists())
 def test_a_case_says_what_it_should(repo, case):
     result = lay_out(repo, case).run(*words_in(case / "args"))
-    for pattern in (case / "says").read_text().splitlines():
+    for pattern in (case / "says").read_text(encoding="utf-8").splitlines():
         is_found = re.search(pattern.removeprefix("!"), result.out + result.err, re.M) is not None
         assert is_found != pattern.startswith("!"), pattern

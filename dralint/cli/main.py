@@ -99,6 +99,7 @@ def run() -> None:
     """The entry point of the process."""
     # A run builds many small objects and frees none until it ends, so looking for garbage only costs time.
     gc.disable()
+    terminal.use_utf_8_on_windows()
     code = execute()
     # Python collects once more as it exits, and skips what is frozen.
     gc.freeze()

@@ -1,5 +1,7 @@
 """Standard output and standard error: colour, encodings, closed pipes and progress."""
 
+import errno
+import io
 import os
 import sys
 import threading
@@ -16,10 +18,20 @@ from dralint.report.colour import Painter
 _PROGRESS_DELAY_SECONDS = 1.0
 _PROGRESS_INTERVAL_SECONDS = 0.2
 _ERASE_LINE = "\r\x1b[K"
+_CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 class PipeClosed(Exception):
     """The program that reads standard output has exited, as `head` does."""
+
+
+def use_utf_8_on_windows() -> None:
+    """Before Python 3.15, a pipe there gets a code page such as cp1252, while git and CI systems expect UTF-8."""
+    if os.name != "nt" or os.environ.get("PYTHONIOENCODING"):
+        return
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
 def has_colour() -> bool:
@@ -50,8 +62,10 @@ def write_escaped(text: str) -> None:
     """For text in which users' words are escaped already. It may hold commands of dralint's own."""
     try:
         _write_to(sys.stdout, text)
-    except BrokenPipeError:
-        raise PipeClosed from None
+    except OSError as error:
+        if error.errno in _CLOSED_PIPE_ERRORS:
+            raise PipeClosed from None
+        raise
 
 
 def write_error(text: str) -> None:

@@ -56,7 +56,8 @@ def _read_file(path: str, max_bytes: int) -> bytes | None:
         status = os.fstat(file.fileno())
         if stat.S_ISREG(status.st_mode):
             return file.read() if status.st_size <= max_bytes else None
-        os.set_blocking(file.fileno(), True)  # Wait for all that a pipe such as `<(command)` has to give.
+        if sys.platform != "win32":
+            os.set_blocking(file.fileno(), True)  # Wait for all that a pipe such as `<(command)` has to give.
         return file.read(max_bytes + 1)
 
 

@@ -134,18 +134,17 @@ class Git:
         return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
 
     def start(self, *arguments: str) -> subprocess.Popen[bytes]:
-        command = ["git", "--no-pager"]
+        options = ["--no-pager"]
         for key, value in {**_SETTINGS, "safe.directory": self.root}.items():
-            command += ["-c", f"{key}={value}"]
+            options += ["-c", f"{key}={value}"]
         environment = {name: value for name, value in os.environ.items() if name not in _OF_ONE_REPOSITORY}
         environment |= _VARIABLES | self._location
         if arguments[0].startswith("diff"):  # To compare a file that was just written, git would run its filter.
             self._turn_off_filters(environment)
         pipe = subprocess.PIPE
         try:
-            return subprocess.Popen(
-                [*command, *arguments], cwd=self.root, env=environment, stdin=pipe, stdout=pipe, stderr=pipe
-            )
+            command = [_program(), *options, *arguments]
+            return subprocess.Popen(command, cwd=self.root, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
         except FileNotFoundError:
             raise GitNotInstalledError(f"cannot read {self._title}: git is not on PATH; install it") from None
         except OSError as error:
@@ -188,6 +187,17 @@ class Git:
     def _title(self) -> str:
         name = shown_path(self.root)
         return "the repository" if name == "." else f"the repository {name}"
+
+
+def _program() -> str:
+    """Given only a name, Windows looks in the working folder first, and would run a git.exe in the repository."""
+    if os.name != "nt":
+        return "git"
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        path = os.path.join(folder, "git.exe")
+        if os.path.isfile(path):
+            return path
+    raise FileNotFoundError
 
 
 def _root_of_caller() -> str:

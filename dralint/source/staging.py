@@ -4,6 +4,7 @@ import contextlib
 import errno
 import os
 import stat
+import sys
 import zlib
 from collections.abc import Collection
 
@@ -31,8 +32,9 @@ class StagedFile:
             raise PermissionError(errno.EACCES, "it is read-only")
         mode = stat.S_IMODE(status.st_mode)
         _create(self._temporary, data, mode)
-        with contextlib.suppress(OSError, AttributeError):  # Windows has no chown.
-            os.chown(self._temporary, status.st_uid, status.st_gid)
+        if sys.platform != "win32":
+            with contextlib.suppress(OSError):
+                os.chown(self._temporary, status.st_uid, status.st_gid)
         os.chmod(self._temporary, mode)
 
     def replace_target(self) -> None:

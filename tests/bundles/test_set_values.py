@@ -35,7 +35,7 @@ def test_helm_agrees(repo, name, text, changes):
     repo.write({"c/Chart.yaml": {"apiVersion": "v2", "name": "c", "version": "1.0.0"}, "earlier.yaml": EARLIER})
     repo.write({"c/templates/values.yaml": "{{ toJson .Values }}"})
     command = ["helm", "template", "./c", "--values", "earlier.yaml", "--set", f"{name}={text}"]
-    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    output = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
     assert json.loads(output[output.index("{") :]) == EARLIER | changes
 
 

@@ -50,7 +50,7 @@ def test_a_mistake_in_a_module_gets_a_clear_error(load_module, code, message):
 
 def test_no_check_has_to_test_a_doubt():
     modules = (REPOSITORY / "dralint/checks").rglob("*.py")
-    assert [path.name for path in modules if re.search(r"\.doubt\b(?! import)", path.read_text())] == []
+    assert [path.name for path in modules if re.search(r"\.doubt\b(?! import)", path.read_text(encoding="utf-8"))] == []
 
 
 class TestTheSampleRule:

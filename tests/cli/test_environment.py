@@ -12,6 +12,7 @@ from dralint import checks
 from tests.cli.capped import DRALINT, run_capped
 from tests.support import objects as o
 from tests.support.pages import TOUR_CLUSTER
+from tests.support.platforms import IS_WINDOWS, needs_posix_signals, needs_resource_limits
 
 
 def test_binary_files_loops_and_fifos_do_not_stop_the_run(repo):
@@ -48,9 +49,24 @@ def test_an_unreadable_file_is_listed(repo, monkeypatch):
 
 def test_a_locale_that_is_not_utf_8(repo):
     repo.write({"앱.yaml": o.BROKEN_TEXT.replace("gpus", "그래픽")})
-    process = run_capped(env={**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    if IS_WINDOWS:
+        locale = {"PYTHONIOENCODING": "cp1252"}
+    process = run_capped(env={**os.environ, **locale})
     assert process.returncode == 1
     assert "\\uadf8" in process.stdout
+
+
+@pytest.mark.skipif(not IS_WINDOWS, reason="elsewhere the locale says how to encode")
+def test_a_pipe_on_windows_gets_utf_8(repo):
+    repo.write({"앱.yaml": o.BROKEN_TEXT})
+    assert "file=앱.yaml" in run_capped("--format=github").stdout
+
+
+@pytest.mark.skipif(not IS_WINDOWS, reason="only Windows looks for programs in the working folder")
+def test_a_git_exe_in_the_repository_is_not_started(repo):
+    repo.write({"a.yaml": o.BROKEN_TEXT}).commit().write({"git.exe": "not a program"})
+    assert repo.rules("--tracked-only") == ["undeclared-claim"]
 
 
 def test_a_closed_pipe_is_quiet(repo):
@@ -62,6 +78,7 @@ def test_a_closed_pipe_is_quiet(repo):
     assert (process.returncode, process.stderr) == (141, b"")
 
 
+@needs_posix_signals
 def test_ctrl_c_is_quiet(repo):
     with subprocess.Popen(
         [*DRALINT, "-"],
@@ -75,6 +92,7 @@ def test_ctrl_c_is_quiet(repo):
     assert (process.returncode, stderr.strip()) == (130, b"")
 
 
+@needs_resource_limits
 def test_a_full_disk_during_a_fix_loses_nothing(repo):
     files = {"a.yaml": o.BROKEN_TEXT, "b.yaml": o.BROKEN_TEXT + "#" * 5000}
     repo.write(files)
@@ -96,6 +114,8 @@ def test_a_crash_in_one_rule_lets_the_others_finish(repo, monkeypatch):
 
 @pytest.mark.parametrize("command", ["check --fix", "explain", "plan", "why", "migrate", "lsp"])
 def test_no_command_opens_a_connection(repo, command):
+    if IS_WINDOWS and command == "lsp":
+        pytest.skip("on Windows, asyncio wakes itself through a pair of sockets on the loopback address")
     watch = (
         "import os, socket, sys\n"
         "def hook(event, args):\n"

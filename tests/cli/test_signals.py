@@ -11,8 +11,9 @@ import pytest
 from tests.fixes.legacy import legacy
 from tests.support import objects as o
 from tests.support.one_pod_chart import CHART
+from tests.support.platforms import needs_posix_signals
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these signals are POSIX's")
+pytestmark = needs_posix_signals
 
 CATCHABLE = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"]
 LEGACY = {

@@ -100,7 +100,7 @@ def print_with_helm(folder, templates):
         + "\nprinted:\n{{ range $number, $_ := .Values.templates }}"
         + "- {{ include (toString $number) $.Values.data | toJson }}\n{{ end }}"
     )
-    result = subprocess.run(["helm", "template", str(folder)], capture_output=True, text=True)
+    result = subprocess.run(["helm", "template", str(folder)], capture_output=True, encoding="utf-8")
     assert result.returncode == 0, result.stderr
     return [json.loads(line.removeprefix("- ")) for line in result.stdout.splitlines() if line.startswith("- ")]
 

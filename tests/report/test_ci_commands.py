@@ -9,6 +9,7 @@ from dralint.report import ci_commands
 from dralint.report.formats import OutputFormat
 from tests.fixes.legacy import legacy
 from tests.support import objects as o
+from tests.support.platforms import IS_WINDOWS
 
 COMMANDS = "##[error]a ##vso[task.complete]"
 AS_A_COMMAND = re.compile(r"##\w*\[|^\s*::(?!error file=)", re.MULTILINE)
@@ -19,7 +20,10 @@ AS_A_COMMAND = re.compile(r"##\w*\[|^\s*::(?!error file=)", re.MULTILINE)
 )
 def test_no_output_holds_a_command(repo, args):
     text = o.BROKEN_TEXT.replace("gpus", f'"{COMMANDS}"') + "      ::error::b: 1\n"
-    repo.write({"::error::##[error].yaml": text, "::warning::.yaml": o.dump(legacy()) + f"# {COMMANDS}\n"})
+    files = {"::error::##[error].yaml": text, "::warning::.yaml": o.dump(legacy()) + f"# {COMMANDS}\n"}
+    if IS_WINDOWS:  # It refuses a colon in a name.
+        files = {name.replace(":", ""): content for name, content in files.items()}
+    repo.write(files)
     result = repo.run(args)
     assert "##" in result.out + result.err
     assert not AS_A_COMMAND.search(result.out + result.err)

@@ -50,7 +50,7 @@ def test_a_claim_whose_pod_is_gone_is_listed(repo):
     def is_the_pod(item):
         return item["kind"] == "Pod" and item["metadata"]["name"] == "sharer"
 
-    state = json.loads((SAVED / "causes.json").read_text())
+    state = json.loads((SAVED / "causes.json").read_text(encoding="utf-8"))
     state["items"] = [item for item in state["items"] if not is_the_pod(item)]
     output = repo.write({"state.json": json.dumps(state)}).run("why", "--inventory=state.json").out
     assert "claim default/team-gpu holds gpu-c/gpu-0, and no pod uses it" in output
@@ -80,13 +80,13 @@ def explained(repo, pod, state):
     ],
 )
 def test_the_evidence_in_a_dump(repo, pod, cause, text):
-    explanation = explained(repo, pod, json.loads((SAVED / "evidence.json").read_text()))
+    explanation = explained(repo, pod, json.loads((SAVED / "evidence.json").read_text(encoding="utf-8")))
     assert explanation["cause"] == cause
     assert text in explanation["reason"]
 
 
 def test_events_are_quoted_unless_they_are_about_an_earlier_pod_of_the_name(repo):
-    state = json.loads((SAVED / "evidence.json").read_text())
+    state = json.loads((SAVED / "evidence.json").read_text(encoding="utf-8"))
     assert "exceeded quota: none" in explained(repo, "over-quota", state)["reason"]
     for item in state["items"]:
         if item["kind"] == "Pod":

@@ -9,6 +9,7 @@ from tests.checks.helpers import overlay
 from tests.support import objects as o
 from tests.support.git import add_submodule, at, clone, git, install_hook, write_script
 from tests.support.permissions import run_with_mode
+from tests.support.platforms import IS_WINDOWS
 
 CHANGED = ["immutable-spec-changed"]
 
@@ -54,7 +55,9 @@ def test_a_partial_clone_works_if_it_lacks_only_what_does_not_matter(origin):
 
 def test_a_lost_object_is_an_error(origin):
     name = git(origin, "rev-parse", "HEAD^:app/t.yaml").strip()
-    (origin.path / ".git/objects" / name[:2] / name[2:]).unlink()
+    stored = origin.path / ".git/objects" / name[:2] / name[2:]
+    stored.chmod(0o600)  # Windows does not delete a read-only file.
+    stored.unlink()
     assert "lacks a stored version of origin/app/t.yaml" in error_of(origin, "origin", "--since=HEAD^")
 
 
@@ -92,7 +95,7 @@ def test_without_git_the_error_says_so(origin, monkeypatch, option):
 
 
 def give_to_another_user(repo, monkeypatch):
-    if os.getuid() == 0:
+    if not IS_WINDOWS and os.getuid() == 0:
         for path in [repo.path, *repo.path.rglob("*")]:
             os.lchown(path, 12345, 12345)
     else:
@@ -129,7 +132,7 @@ def test_the_configuration_of_a_repository_starts_no_program(origin, repo, monke
     outer = at(repo, "outer").write({"a.yaml": o.BROKEN, "app/t.yaml": o.pod()}).commit()
     inner = add_submodule(outer, origin, "inner")
     program, trace = repo.path / "hooks/post-index-change", repo.path / "ran"
-    write_script(program, f"touch {trace}")
+    write_script(program, f"touch {trace.as_posix()}")
     for each in (inner, outer):
         each.write({".gitattributes": "*.yaml filter=a=b diff=a=b\nb.yaml filter=long\n", "b.yaml": "a: 1"})
         for path in each.path.rglob("*.yaml"):  # git compares the contents of a file that is newer than the index.
@@ -137,9 +140,9 @@ def test_the_configuration_of_a_repository_starts_no_program(origin, repo, monke
         each.commit()
     for each in (outer, inner):
         for setting in PROGRAM_SETTINGS:
-            git(each, "config", setting, str(program))
+            git(each, "config", setting, program.as_posix())
         git(each, "config", "filter.a=b.required", "true")
-        git(each, "config", "core.hooksPath", str(program.parent))
+        git(each, "config", "core.hooksPath", program.parent.as_posix())
     with monkeypatch.context() as patch:
         patch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
         assert repo.run("outer", *options.split()).code == 1

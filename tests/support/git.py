@@ -43,7 +43,7 @@ def add_submodule(repo, origin, folder):
 
 def write_script(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"#!/bin/sh\n{text}\n")
+    path.write_text(f"#!/bin/sh\n{text}\n", encoding="utf-8", newline="\n")
     path.chmod(0o755)
 
 

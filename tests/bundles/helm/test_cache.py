@@ -11,6 +11,7 @@ from dralint.bundles.helm.cache import RenderCache
 from dralint.kube.release import Release
 from tests.bundles.helm.helpers import render_text
 from tests.support.helm import needs_helm
+from tests.support.platforms import IS_WINDOWS
 
 
 def entries():
@@ -69,7 +70,8 @@ def test_entries_are_private_and_hold_no_secret(repo):
     render_text(repo, "kind: Secret\nother: &shared {a: hunter2}\nstringData: *shared")
     (entry,) = entries()
     assert b"hunter2" not in entry.read_bytes()
-    assert [stat.S_IMODE(path.stat().st_mode) for path in (entry.parent, entry)] == [0o700, 0o600]
+    if not IS_WINDOWS:
+        assert [stat.S_IMODE(path.stat().st_mode) for path in (entry.parent, entry)] == [0o700, 0o600]
 
 
 @pytest.mark.parametrize(("limit", "value"), [("CACHE_ENTRIES", 2), ("CACHE_BYTES", 2500), ("CACHE_DAYS", 2)])

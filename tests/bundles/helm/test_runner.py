@@ -7,6 +7,7 @@ from dralint.kube.release import Release
 from tests.bundles.helm.helpers import chart, dependency, pack, render, render_text, request
 from tests.support import objects as o
 from tests.support.helm import needs_helm
+from tests.support.platforms import needs_shell_scripts
 
 pytestmark = needs_helm
 
@@ -155,6 +156,7 @@ def test_the_data_of_a_secret_is_unknown(repo, secret):
     assert "hunter2" not in output
 
 
+@needs_shell_scripts
 def test_a_program_that_is_not_helm_has_not_refused_the_chart(repo, monkeypatch, tmp_path_factory):
     shim = tmp_path_factory.mktemp("bin") / "helm"
     shim.write_text("#!/bin/sh\necho 'No version is set' >&2\nexit 126\n")
