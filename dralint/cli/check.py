@@ -3,44 +3,27 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import click
 
 from dralint.cli import options, terminal
+from dralint.cli.check_fixing import Fixing
+from dralint.cli.check_output import Output
 from dralint.cli.exit_codes import ExitCode
 from dralint.cli.inputs import STDIN, Inputs, pass_inputs
 from dralint.cli.rule_names import complete_rule_names
 from dralint.errors import DralintError
-from dralint.report import formats
-from dralint.report.colour import Painter
 from dralint.report.formats import OutputFormat
 
 if TYPE_CHECKING:
     from dralint.engine.findings import Report
-    from dralint.engine.project import Project
     from dralint.engine.run import LintJob
     from dralint.fixes.workspace import Changes
 
 _rules_option = partial(click.option, multiple=True, metavar="RULE,...", shell_complete=complete_rule_names)
 _file_option = partial(click.option, type=options.PATH, metavar="FILE")
 _flag = partial(click.option, is_flag=True)
-
-
-class _Output(NamedTuple):
-    """The options that say how and where the report is written."""
-
-    format: OutputFormat | None
-    file: str | None
-    verbose: bool
-    fail_on: str
-
-    @property
-    def stdout_format(self) -> OutputFormat:
-        """With `--output`, the chosen format goes to the file, and the terminal gets text."""
-        if self.file or self.format is None:
-            return OutputFormat.TEXT
-        return self.format
 
 
 @click.command(short_help="Lint files and folders. This is the default command.")
@@ -104,7 +87,8 @@ def check(
     """
     from dralint.engine import run
 
-    output = _Output(output_format, output_file, verbose, fail_on)
+    output = Output(output_format, output_file, verbose, fail_on)
+    fixing = Fixing(unsafe=unsafe_fixes, staged_only=fix_staged_only)
     if fix_named_only:
         if not (fix or diff):
             raise DralintError("--fix-named-only needs --fix or --diff")
@@ -119,22 +103,22 @@ def check(
         jobs = run.prepare(inputs.paths_or_default, engine_options, inputs.stdin_filename, with_outer_policies=True)
         _refuse_links_that_leave([output_file, write_baseline], jobs)
         if diff:
-            report, changes = _fix_in_memory(jobs, unsafe=unsafe_fixes, staged_only=fix_staged_only, is_preview=True)
+            report, changes = fixing.preview(jobs)
         elif fix:
-            report = _fix_on_disk(jobs, unsafe=unsafe_fixes, staged_only=fix_staged_only)
+            report = fixing.apply(jobs)
         else:
             report = run.lint(jobs)
 
     if baseline_file := write_baseline or baseline:
         _apply_baseline(report, jobs, baseline_file, record_first=bool(write_baseline))
     if diff:
-        _show_diff(changes, report, output)
+        output.show_diff(changes, report)
     else:
-        _show_report(report, output)
+        output.show_report(report)
     return _exit_code(report, fail_on, has_diff=bool(changes))
 
 
-def _refuse_impossible_fix(inputs: Inputs, output: _Output, *, diff: bool) -> None:
+def _refuse_impossible_fix(inputs: Inputs, output: Output, *, diff: bool) -> None:
     if inputs.staged and not diff:
         raise DralintError(
             "--fix cannot be used with --staged, because it could overwrite changes that are not staged; "
@@ -150,50 +134,13 @@ def _refuse_impossible_fix(inputs: Inputs, output: _Output, *, diff: bool) -> No
 def _refuse_links_that_leave(files_to_write: list[str | None], jobs: list[LintJob]) -> None:
     from dralint.source.boundary import refuse_link_that_leaves
 
-    for path in filter(None, files_to_write):
-        refuse_link_that_leaves(path, _top_folders(jobs))
+    for path in files_to_write:
+        if path:
+            refuse_link_that_leaves(path, _top_folders(jobs))
 
 
 def _top_folders(jobs: list[LintJob]) -> list[str]:
     return [job.linter.project.boundary.top for job in jobs]
-
-
-def _fix_in_memory(
-    jobs: list[LintJob], *, unsafe: bool, staged_only: bool, is_preview: bool = False
-) -> tuple[Report, Changes]:
-    """Returns the report and the changes. A preview reports on the files as they are, and not on the fixed ones."""
-    from dralint.engine import run
-    from dralint.fixes import fixer
-
-    reports = []
-    changes: Changes = {}
-    for linter, scope in jobs:
-        editable_files = _editable_files(linter.project, staged_only=staged_only)
-        project_report, project_changes = fixer.fix(
-            linter, scope, unsafe=unsafe, only=editable_files, is_preview=is_preview
-        )
-        reports.append(project_report)
-        changes.update(project_changes)
-    return run.combine(jobs, reports), changes
-
-
-def _editable_files(project: Project, *, staged_only: bool) -> set[str] | None:
-    """None if any file may be fixed."""
-    from dralint.source import git
-
-    named_files = project.options.files_to_fix
-    if not staged_only:
-        return named_files
-    staged_files = git.staged(project.root)
-    return staged_files if named_files is None else staged_files & named_files
-
-
-def _fix_on_disk(jobs: list[LintJob], *, unsafe: bool, staged_only: bool) -> Report:
-    from dralint.fixes import workspace
-
-    report, changes = _fix_in_memory(jobs, unsafe=unsafe, staged_only=staged_only)
-    workspace.save(changes)
-    return report
 
 
 def _apply_baseline(report: Report, jobs: list[LintJob], path: str, *, record_first: bool) -> None:
@@ -201,51 +148,14 @@ def _apply_baseline(report: Report, jobs: list[LintJob], path: str, *, record_fi
     from dralint.engine.baseline import Baseline
     from dralint.source.tree import DISK
 
-    tree = DISK if record_first else jobs[0].linter.project.options.tree.for_option(path)
+    tree = DISK
+    if not record_first:  # Under `--staged`, a baseline that is only read comes from git's index.
+        tree = jobs[0].linter.project.options.tree.for_option(path)
     baseline = Baseline(path, must_exist=not record_first, tops=_top_folders(jobs), tree=tree)
     could_have_reported = partial(run.could_have_reported, jobs)
     if record_first:
         baseline.record(report, could_have_reported)
     baseline.remove_known([report], could_have_reported)
-
-
-def _show_diff(changes: Changes, report: Report, output: _Output) -> None:
-    """Standard output gets nothing but the diff, so that it can be piped to `git apply`."""
-    from dralint.report import diffs
-
-    terminal.write(diffs.render(changes, terminal.painter()))
-    _write_output_file(report, output)
-    _show_summary_on_stderr(report, output)
-
-
-def _show_report(report: Report, output: _Output) -> None:
-    _write_output_file(report, output)
-    terminal.write_escaped(_render(report, output.stdout_format, output, terminal.painter()))
-    hides_skips = output.stdout_format is OutputFormat.GITLAB and bool(report.skips)  # It has no place for them.
-    if output.stdout_format.has_summary_on_stderr or hides_skips:
-        _show_summary_on_stderr(report, output)
-
-
-def _write_output_file(report: Report, output: _Output) -> None:
-    if not output.file:
-        return
-    from dralint.source.writing import write_file
-
-    file_format = output.format or formats.format_for_file(output.file)
-    text = _render(report, file_format, output, Painter(colour=False))
-    write_file(output.file, text.encode())
-
-
-def _show_summary_on_stderr(report: Report, output: _Output) -> None:
-    from dralint.report import summary
-
-    terminal.write_error(summary.render(report, Painter(colour=False), verbose=output.verbose))
-
-
-def _render(report: Report, output_format: OutputFormat, output: _Output, paint: Painter) -> str:
-    from dralint.catalog import Severity
-
-    return formats.render(report, output_format, paint=paint, verbose=output.verbose, fail_on=Severity(output.fail_on))
 
 
 def _exit_code(report: Report, fail_on: str, *, has_diff: bool) -> ExitCode:

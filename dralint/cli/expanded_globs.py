@@ -23,17 +23,20 @@ _SAVED_KINDS = {
 
 def with_option_for_each_dump(args: list[str]) -> list[str]:
     """Only a file that follows an inventory in the same folder, and is plainly a dump, is taken for one."""
-    result: list[str] = []
-    folder = None
     takes_no_files = args[:1] == ["why"]
+    result: list[str] = []
+    inventory_folder = None
+    previous = None
     for argument in args:
-        if result[-1:] == [_OPTION]:
-            folder = os.path.dirname(argument) if os.path.isfile(argument) else None
-        elif folder != os.path.dirname(argument) or not os.path.isfile(argument):
-            folder = None
+        folder = os.path.dirname(argument) if os.path.isfile(argument) else None
+        if previous == _OPTION:
+            inventory_folder = folder
+        elif folder is None or folder != inventory_folder:
+            inventory_folder = None  # What the pattern matched has ended.
         elif takes_no_files or _is_dump(argument):
             result.append(_OPTION)
         result.append(argument)
+        previous = argument
     return result
 
 
@@ -43,9 +46,13 @@ def _is_dump(path: str) -> bool:
     except DralintError:
         return False  # It is checked as a manifest, which says what is wrong with it.
     kinds = {item["kind"] for item in objects}
-    if kinds & _HARDWARE_KINDS and kinds <= {*_HARDWARE_KINDS, "DeviceClass"}:
+    other_kinds = kinds - _HARDWARE_KINDS
+    has_hardware = other_kinds != kinds
+    if has_hardware and other_kinds <= {"DeviceClass"}:
         return True
-    return kinds <= _HARDWARE_KINDS | _SAVED_KINDS and all(map(_is_from_a_cluster, objects)) and _is_a_list(path)
+    if not other_kinds <= _SAVED_KINDS:
+        return False
+    return all(map(_is_from_a_cluster, objects)) and _is_a_list(path)
 
 
 def _is_a_list(path: str) -> bool:

@@ -1,7 +1,7 @@
 """The output of `plan` and `why`, as text and as JSON."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from dralint.engine.pending_pods import PendingReport
 from dralint.engine.planning import Plan
@@ -73,24 +73,23 @@ def _is_undecided(placement: Placement) -> bool:
 
 
 def plan_json(plans: list[Plan]) -> str:
-    def of_all_clusters(items_of: Callable[[Plan], Iterable[Json]]) -> list[Json]:
-        if _is_one_unnamed_cluster(plans):
-            return list(items_of(plans[0]))
-        items = []
-        for plan in plans:
+    workloads: list[Json] = []
+    claims: list[Json] = []
+    devices: list[Json] = []
+    notes: list[str] = []
+    skipped: list[Json] = []
+    for plan in plans:
+        origin: Json = {}
+        if not _is_one_unnamed_cluster(plans):
             origin = {"cluster": plan.cluster or None, "inventory": plan.inventory or None}
-            items += [item | origin for item in items_of(plan)]
-        return items
-
-    return _as_json(
-        workloads=of_all_clusters(lambda plan: map(_workload_data, plan.placements)),
-        claims=of_all_clusters(
-            lambda plan: [claim_data(item) for state in plan.states for item in state.device_usage.allocations]
-        ),
-        devices=of_all_clusters(lambda plan: [item for state in plan.states for item in device_data(state)]),
-        notes=list(dict.fromkeys(note for plan in plans for note in plan.notes)),
-        skipped=[skip._asdict() for plan in plans for skip in plan.skipped],
-    )
+        workloads += [_workload_data(placement) | origin for placement in plan.placements]
+        for state in plan.states:
+            claims += [claim_data(allocation) | origin for allocation in state.device_usage.allocations]
+            devices += [device | origin for device in device_data(state)]
+        notes += plan.notes
+        skipped += [skip._asdict() for skip in plan.skipped]
+    distinct_notes = list(dict.fromkeys(notes))
+    return _as_json(workloads=workloads, claims=claims, devices=devices, notes=distinct_notes, skipped=skipped)
 
 
 def _workload_data(placement: Placement) -> Json:
@@ -110,7 +109,9 @@ def _workload_data(placement: Placement) -> Json:
 
 def why_text(report: PendingReport, paint: Painter, *, overview: bool, verbose: bool) -> str:
     """With `overview`, the cluster's devices follow the pods."""
-    paragraphs = [list(_pod_lines(explanation, paint)) for explanation in report.pods] or [["No pod is Pending"]]
+    paragraphs = [list(_pod_lines(explanation, paint)) for explanation in report.pods]
+    if not paragraphs:
+        paragraphs.append(["No pod is Pending"])
     if overview:
         device_lines = device_map(report.state, paint, verbose=verbose)
         paragraphs.append([*device_lines, *map(_unused_claim_line, report.unused_claims)])

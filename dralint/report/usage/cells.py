@@ -35,17 +35,27 @@ def tables(usage: Usage, *, verbose: bool) -> list[Table]:
 
 def headline(usage: Usage) -> str:
     """What a run without a table says, and what a change comes to."""
-    if not usage.since:
-        return "No manifest asks for a device." if not usage.skips else "No device could be counted."
+    if usage.since:
+        return f"The change since {usage.since} {_effect_of_change(usage)}."
+    if usage.skips:
+        return "No device could be counted."
+    return "No manifest asks for a device."
+
+
+def _effect_of_change(usage: Usage) -> str:
     growths = [change.growth for row in usage.rows for change in row.requesters.values()]
     added = sum(growth for growth in growths if growth > 0)
     freed = -sum(growth for growth in growths if growth < 0)
+    if not added and not freed:
+        return "neither adds nor frees a device"
     if added == freed:
-        effect = "adds as many devices as it frees" if added else "neither adds nor frees a device"
-    else:
-        numbers = {"adds": added, "frees": freed}
-        effect = " and ".join(f"{verb} {count(number, 'device')}" for verb, number in numbers.items() if number)
-    return f"The change since {usage.since} {effect}."
+        return "adds as many devices as it frees"
+    effects = []
+    if added:
+        effects.append(f"adds {count(added, 'device')}")
+    if freed:
+        effects.append(f"frees {count(freed, 'device')}")
+    return " and ".join(effects)
 
 
 def _without_empty_columns(table: Table) -> Table:
@@ -84,12 +94,11 @@ class _Wording:
 
     def _requesters(self, row: Row) -> str:
         """The largest first."""
-        if self._compares:
-            numbers = {requester: change.growth for requester, change in row.requesters.items() if change.growth}
-        else:
-            numbers = {
-                requester: change.now.devices for requester, change in row.requesters.items() if change.now.devices
-            }
+        numbers = {}
+        for requester, change in row.requesters.items():
+            number = change.growth if self._compares else change.now.devices
+            if number:
+                numbers[requester] = number
         sign = "+" if self._compares else ""
         requesters = sorted(numbers, key=lambda requester: -abs(numbers[requester]))
         namesakes = Counter(map(requester_title, requesters))
