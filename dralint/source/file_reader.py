@@ -38,7 +38,9 @@ class FileReader:
         except (FileNotFoundError, NotADirectoryError, ValueError):  # ValueError: the path holds a null byte.
             return None
         except OSError as error:
-            self.unreadable[path] = error.strerror or str(error)
+            is_folder_on_windows = os.name == "nt" and os.path.isdir(path)  # There, no folder can be opened.
+            if not is_folder_on_windows:
+                self.unreadable[path] = error.strerror or str(error)
             return None
 
     def read_behind(self, link: str) -> bytes | None:
