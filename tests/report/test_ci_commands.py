@@ -9,6 +9,7 @@ from dralint.report import ci_commands
 from dralint.report.formats import OutputFormat
 from tests.fixes.legacy import legacy
 from tests.support import objects as o
+from tests.support.platforms import IS_WINDOWS
 
 COMMANDS = "##[error]a ##vso[task.complete]"
 AS_A_COMMAND = re.compile(r"##\w*\[|^\s*::(?!error file=)", re.MULTILINE)
@@ -19,7 +20,10 @@ AS_A_COMMAND = re.compile(r"##\w*\[|^\s*::(?!error file=)", re.MULTILINE)
 )
 def test_no_output_holds_a_command(repo, args):
     text = o.BROKEN_TEXT.replace("gpus", f'"{COMMANDS}"') + "      ::error::b: 1\n"
-    repo.write({"::error::##[error].yaml": text, "::warning::.yaml": o.dump(legacy()) + f"# {COMMANDS}\n"})
+    files = {"::error::##[error].yaml": text, "::warning::.yaml": o.dump(legacy()) + f"# {COMMANDS}\n"}
+    if IS_WINDOWS:  # It refuses a colon in a name.
+        files = {name.replace(":", ""): content for name, content in files.items()}
+    repo.write(files)
     result = repo.run(args)
     assert "##" in result.out + result.err
     assert not AS_A_COMMAND.search(result.out + result.err)
@@ -28,6 +32,12 @@ def test_no_output_holds_a_command(repo, args):
 def test_json_keeps_the_text(repo):
     result = repo.write({"a.yaml": o.BROKEN_TEXT.replace("gpus", f'"{COMMANDS}"')}).run("--format=json")
     assert any(COMMANDS in finding["message"] for finding in json.loads(result.out)["findings"])
+
+
+def test_the_json_of_plan_keeps_the_text(repo):
+    inventory = [o.device_class(), o.node("a"), o.resource_slice("a", [o.device(COMMANDS)])]
+    plan = repo.plan(inventory, o.template(), o.pod())
+    assert [device["name"] for device in plan["devices"]] == [COMMANDS]
 
 
 @pytest.mark.parametrize("text", ["  ::1 localhost\n", "a ::error::b\n", "## [title]\n"])
