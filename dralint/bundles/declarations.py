@@ -15,7 +15,7 @@ from dralint.bundles.destination import Destination, DestinationKind, cluster_fo
 from dralint.bundles.paths import folders_above
 from dralint.bundles.repository import Repository
 from dralint.bundles.sets.in_values import resource_sets_in_values
-from dralint.bundles.tool import Bootstrap, Declaration, DeployTool, offered_to_tools
+from dralint.bundles.tool import Bootstrap, Declaration, DeployTool
 from dralint.errors import DralintError
 
 
@@ -138,7 +138,7 @@ class _Follower:
         def collect() -> list[Declaration]:
             self._memo.depend_on(key)
             declarations: list[Declaration] = []
-            for manifest in (*offered_to_tools(bundle.manifests), *resource_sets_in_values(bundle)):
+            for manifest in (*bundle.manifests, *resource_sets_in_values(bundle)):
                 for tool in self._tools:
                     declarations += tool.declarations_in(self._repository, manifest)
             return declarations

@@ -9,7 +9,7 @@ from dralint.bundles.helm.release import ChartRelease
 from dralint.bundles.helm.relevance import has_dra_fields, is_worth_rendering, will_render
 from dralint.bundles.relevance import is_about_devices
 from dralint.bundles.repository import Repository
-from dralint.bundles.tool import DeployTool, offered_to_tools
+from dralint.bundles.tool import DeployTool
 from dralint.skips import Skip
 
 
@@ -18,7 +18,7 @@ def with_releases(
 ) -> Bundle:
     """The bundle, with the releases of its HelmReleases and Applications."""
     releases: list[ChartRelease] = []
-    for manifest in offered_to_tools(bundle.manifests):
+    for manifest in bundle.manifests:
         for tool in tools:
             releases += tool.releases_in(repository, manifest, bundle)
     if releases:

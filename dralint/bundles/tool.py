@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from dralint.bundles.ordering import Ordering, UnknownTool
-from dralint.source.manifest import DRA_GROUP, Manifest
 
 if TYPE_CHECKING:
     from dralint.bundles.bundle import Bundle
@@ -15,14 +14,8 @@ if TYPE_CHECKING:
     from dralint.bundles.repository import Repository
     from dralint.skips import Skip
     from dralint.source.document import Document
+    from dralint.source.manifest import Manifest
     from dralint.source.text import Source
-
-_GROUPS_OF_USUAL_OBJECTS = frozenset(["", "apps", "batch", DRA_GROUP])
-
-
-def offered_to_tools(manifests: Iterable[Manifest]) -> list[Manifest]:
-    """The objects that may declare something to build. Kubernetes' own kinds never do."""
-    return [manifest for manifest in manifests if manifest.group not in _GROUPS_OF_USUAL_OBJECTS]
 
 
 class Build(NamedTuple):
