@@ -57,7 +57,7 @@ class Coverage:
         bundle = contents.bundle
         nodes = list(_checked_nodes(contents))
         for node in nodes:
-            self._add_span(node.span)
+            self._ranges[node.source.path].append(TextRange(node.start, node.end))
         for manifest in bundle.manifests:
             for patch in manifest.patches:
                 self._add_span(patch.text)

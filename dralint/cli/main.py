@@ -1,8 +1,10 @@
 """The `dralint` command. It picks the subcommand, and turns every failure into one line and an exit code."""
 
+import atexit
 import gc
 import os
 import sys
+from contextlib import suppress
 
 import click
 from click.shell_completion import CompletionItem
@@ -95,12 +97,27 @@ def execute(args: list[str] | None = None) -> int:
     return ExitCode.COULD_NOT_RUN
 
 
+class _QuickExit:
+    """Ends the process before Python frees its objects one by one."""
+
+    code: int | None = None
+    """None if the command did not return."""
+
+    def __call__(self) -> None:
+        if self.code is None:
+            return
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            with suppress(OSError, ValueError):
+                stream.flush()
+        os._exit(self.code)
+
+
 def run() -> None:
     """The entry point of the process."""
     # A run builds many small objects and frees none until it ends, so looking for garbage only costs time.
     gc.disable()
     terminal.use_utf_8_on_windows()
-    code = execute()
-    # Python collects once more as it exits, and skips what is frozen.
-    gc.freeze()
-    sys.exit(code)
+    quick_exit = _QuickExit()
+    atexit.register(quick_exit)  # It is registered first, so it runs after every other clean-up.
+    quick_exit.code = execute()
+    sys.exit(quick_exit.code)

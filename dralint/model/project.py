@@ -143,7 +143,10 @@ class ProjectModel:
     def _files_shared_by_releases(self) -> set[str]:
         shared: set[str] = set()
         for view in self.views:
-            counts = Counter(path for release in view.bundle.unrendered_releases for path in set(release.values.paths))
+            releases = view.bundle.unrendered_releases
+            if len(releases) < 2:
+                continue
+            counts = Counter(path for release in releases for path in set(release.values.paths))
             shared.update(path for path, count in counts.items() if count > 1)
         return shared
 

@@ -89,7 +89,10 @@ class Prefilter:
         after_a_group = [f"(?<={re.escape(group)}/v)" for group in (*_STACK_GROUPS, *context_groups)]
         self._context_api = re.compile(f"/v(?:{'|'.join(after_a_group)})")
         self._claim_words = [*_CLAIM_WORDS, *map(searchable_word, claim_words)]
-        self._legacy_prefixes = _shortest_prefixes(legacy_names)
+        self._legacy_prefixes: dict[str, list[str]] = {}
+        """By their ending, such as ".com/". One search for that rules out several of them."""
+        for prefix in _shortest_prefixes(legacy_names):
+            self._legacy_prefixes.setdefault(prefix[-len(".com/") :], []).append(prefix)
         patterns = [re.escape(name).replace("/", _SLASH) for name in legacy_names]
         self._legacy_name = re.compile("|".join(patterns))
 
@@ -119,8 +122,8 @@ class Prefilter:
                 if word in text:
                     flags = FileFlags.CLAIMS
                     break
-        for prefix in self._legacy_prefixes:
-            if prefix in text and self._legacy_name.search(text):
+        for ending, prefixes in self._legacy_prefixes.items():
+            if ending in text and any(map(text.__contains__, prefixes)) and self._legacy_name.search(text):
                 return flags | FileFlags.LEGACY
         return flags
 
