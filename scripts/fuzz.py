@@ -24,8 +24,8 @@ with atheris.instrument_imports(include=["dralint"]):
     from dralint.engine.scope import Scope
     from dralint.fixes import fixer
     from dralint.fixes.migration import run as migration
-    from dralint.source.full_parser import parse_in_full
-    from dralint.source.parser import parse, parse_inline
+    from dralint.source.parsing.full_parser import parse_in_full
+    from dralint.source.parsing.parser import parse, parse_inline
     from dralint.source.string_positions import span_inside
     from dralint.source.text import Source
 

@@ -3,7 +3,7 @@
 import pytest
 
 from dralint.schema_validation.validator import schema_errors
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source
 
 NEEDS_NAME = {"type": "object", "properties": {"name": {}}, "required": ["name"], "additionalProperties": False}

@@ -15,7 +15,7 @@ from dralint.source.document import Document
 from dralint.source.files import Files
 from dralint.source.manifest import Manifest, miscased_type_keys
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.prefilter import FileFlags
 from dralint.source.text import Source
 
@@ -69,7 +69,7 @@ def _parse_context(files: Files, path: str) -> Document | None:
     data = files.read(path) or b""
     if not _FEW_OBJECTS_BYTES < len(data) <= limits.FILE_BYTES:
         return None
-    from dralint.source.install_bundles import parse_context
+    from dralint.source.parsing.install_bundles import parse_context
 
     return parse_context(Source.decode(path, data), files.prefilter)
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from dralint.bundles.cluster_map import ClusterMap
 from dralint.bundles.helm.release import ChartRelease
-from dralint.bundles.helm.runner import HelmRunner
+from dralint.bundles.helm.running.runner import HelmRunner
 from dralint.bundles.helm.snapshot import ChartSnapshot, snapshot_chart
 from dralint.bundles.kustomize.layout import Layout
 from dralint.bundles.paths import folders_above, join_path

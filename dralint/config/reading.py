@@ -7,7 +7,7 @@ import sys
 from dralint import data, limits, schema_validation
 from dralint.errors import DralintError, ErrorInFile
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source, Span
 from dralint.source.tree import DISK, Tree
 from dralint.words import shown_path

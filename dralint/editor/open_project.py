@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 
-from dralint.bundles.helm.edit_renders import EditRenders
+from dralint.bundles.helm.running.edit_renders import EditRenders
 from dralint.editor.seen_tree import SeenTree
 from dralint.engine.linter import Linter
 from dralint.engine.options import Options

@@ -19,7 +19,7 @@ from dralint.engine.scope import Scope
 from dralint.errors import DralintError
 from dralint.model.project import ProjectModel
 from dralint.source.listing import is_within
-from dralint.source.quick.lines import parse_line
+from dralint.source.parsing.quick.lines import parse_line
 from dralint.source.text import Source
 
 CHECKS_BETWEEN_CLEANUPS = 50

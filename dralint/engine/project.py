@@ -12,7 +12,7 @@ from dralint.bundles.cluster_assignment import ClusterAssignment
 from dralint.bundles.cluster_map import UNNAMED, ClusterMap
 from dralint.bundles.discovery import Discovery, discover
 from dralint.bundles.helm.release import ChartRelease
-from dralint.bundles.helm.runner import HelmRunner
+from dralint.bundles.helm.running.runner import HelmRunner
 from dralint.bundles.repository import Repository
 from dralint.config import settings
 from dralint.engine.clusters import inventory_paths, load_clusters

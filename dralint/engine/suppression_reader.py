@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dralint.lazy_regex import lazy_regex
 from dralint.source.document import Document
 from dralint.source.manifest import Manifest
-from dralint.source.parser import holds_values
+from dralint.source.parsing.parser import holds_values
 from dralint.source.string_positions import span_inside
 from dralint.source.text import Source, Span
 

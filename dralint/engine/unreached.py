@@ -13,7 +13,7 @@ from dralint.source.files import Files
 from dralint.source.listing import SUFFIXES
 from dralint.source.manifest import objects_in
 from dralint.source.nodes import ABSENT, YamlNode
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source
 from dralint.words import quote
 

@@ -14,7 +14,7 @@ from dralint.fixes.style import style_of
 from dralint.fixes.text_edits import splices_for
 from dralint.source.document import Document, TextRange
 from dralint.source.nodes import ABSENT, YamlNode
-from dralint.source.parser import holds_values, parse, parse_inline
+from dralint.source.parsing.parser import holds_values, parse, parse_inline
 from dralint.source.text import Source, Span
 
 _UNDECODABLE = "\ufffd"

@@ -4,7 +4,7 @@ from typing import Any
 
 from dralint.go_template.budget import Budget, TemplateError, check_depth
 from dralint.source.nodes import ABSENT, YamlNode, wrap
-from dralint.source.parser import parse_inline
+from dralint.source.parsing.parser import parse_inline
 from dralint.source.placeholders import UNKNOWN
 from dralint.source.text import NO_SOURCE
 

@@ -24,7 +24,7 @@ from dralint.model.scaling import most_replicas_in
 from dralint.model.workloads import KIND_BY_REFERENCE_FIELD, ClaimUse, PodLayout, Workload
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse_inline
+from dralint.source.parsing.parser import parse_inline
 from dralint.source.placeholders import UNKNOWN
 
 _KEYS_THAT_DEFINE_CLAIMS = ("deviceClassName", "resourceClaimTemplate", "resourceClaimTemplates")

@@ -3,7 +3,7 @@
 from dralint.bundles.helm.release import ChartRelease
 from dralint.kube.json_pointer import steps_of
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse_inline
+from dralint.source.parsing.parser import parse_inline
 
 _OPERATIONS_THAT_SET = ("add", "replace")
 _MAX_STEPS = 20

@@ -11,7 +11,7 @@ from dralint.source.file_reader import FileReader
 from dralint.source.folders import Folders
 from dralint.source.large_files import rest_may_have_claims
 from dralint.source.memo import Memo
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.prefilter import FileFlags, Prefilter
 from dralint.source.text import Source
 from dralint.source.tree import DISK, Tree

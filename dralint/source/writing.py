@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dralint.errors import DralintError
 from dralint.source import signals
-from dralint.source.staging import StagedFile, remove_leftovers
+from dralint.source.temporary_files import StagedFile, remove_leftovers
 from dralint.words import join_words, shown_path
 
 _STANDARD_STREAMS = ("/dev/stdout", "/dev/stderr")

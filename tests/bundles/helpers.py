@@ -1,7 +1,7 @@
 """A small Kustomize base, and ways to put an overlay on it and to look at the bundles."""
 
 from dralint.bundles.discovery import discover
-from dralint.bundles.helm.runner import HelmRunner
+from dralint.bundles.helm.running.runner import HelmRunner
 from dralint.bundles.repository import Repository
 from dralint.kube.release import Release
 from dralint.source.files import Files

@@ -3,7 +3,7 @@
 import pytest
 
 from dralint import catalog
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source
 from tests.support.helm import needs_helm
 from tests.support.pages import TOUR_CLUSTER, pages

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from dralint.bundles.helm.processes import Processes
+from dralint.bundles.helm.running.processes import Processes
 from dralint.editor.actions import quick_fixes
 from dralint.editor.definitions import find_definitions
 from dralint.editor.session import Session

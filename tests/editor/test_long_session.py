@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from dralint.bundles.helm import edit_renders
-from dralint.bundles.helm.edit_renders import EditRenders
+from dralint.bundles.helm.running import edit_renders
+from dralint.bundles.helm.running.edit_renders import EditRenders
 from dralint.editor import open_project, session
 from dralint.editor.session import Session
 from dralint.engine.options import Options

@@ -4,7 +4,7 @@ import random
 
 from dralint.editor.session import Session
 from dralint.engine.options import Options
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from tests.support import charts
 from tests.support import objects as o
 from tests.support.helm import needs_helm

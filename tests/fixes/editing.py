@@ -4,7 +4,7 @@ import pytest
 
 from dralint.fixes.draft import Draft
 from dralint.fixes.reasons import Declined
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source
 
 

@@ -21,7 +21,7 @@ from dralint.edits import (
 from dralint.fixes.draft import Draft
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse, parse_inline
+from dralint.source.parsing.parser import parse, parse_inline
 from dralint.source.text import Source
 from tests.fixes.editing import edited, open_draft, refusal
 

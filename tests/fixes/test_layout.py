@@ -1,7 +1,7 @@
 """Where the parts of a value are in its text."""
 
 from dralint.fixes.layout import dash_of
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source
 
 

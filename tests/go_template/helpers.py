@@ -3,7 +3,7 @@
 from dralint.go_template.budget import Budget
 from dralint.go_template.evaluator import Dialect, render
 from dralint.go_template.lexer import Delimiters
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source
 
 

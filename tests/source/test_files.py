@@ -3,7 +3,7 @@
 import os
 
 from dralint.source.files import Files
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.prefilter import FileFlags, Prefilter
 from tests.support import objects as o
 

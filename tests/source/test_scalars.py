@@ -2,7 +2,7 @@
 
 import pytest
 
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source
 
 

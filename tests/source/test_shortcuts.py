@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pytest
 
 from dralint.admission import valid_specs
-from dralint.source import install_bundles, parser
+from dralint.source.parsing import install_bundles, parser
 from dralint.source.prefilter import FileFlags, Prefilter
 from tests import test_cases
 from tests.support import mutations

@@ -3,7 +3,7 @@
 import json
 import re
 
-from dralint.source.full_parser import parse_in_full
+from dralint.source.parsing.full_parser import parse_in_full
 from dralint.source.scalars import scalar_value
 from dralint.source.text import Source
 

@@ -17,7 +17,7 @@ from dralint.model.view import BundleView
 from dralint.model.workloads import PodLayout, Workload
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode
-from dralint.source.parser import parse_inline
+from dralint.source.parsing.parser import parse_inline
 from dralint.source.text import SpanId
 
 _KEY_OF_AMOUNTS = lazy_regex(r"(?:limits?|requests?|guarantees|resources)$", re.IGNORECASE)

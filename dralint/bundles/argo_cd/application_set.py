@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dralint.bundles.argo_cd.application_set_dialects import ApplicationSetFiller
 from dralint.bundles.argo_cd.application_set_generators import Generators
-from dralint.bundles.kustomize.strategic_merge import merge
+from dralint.bundles.kustomize.patching.strategic_merge import merge
 from dralint.bundles.relevance import is_about_devices
 from dralint.bundles.repository import Repository
 from dralint.bundles.sets.filling import hides_lines

@@ -12,7 +12,7 @@ from dralint.bundles.flux.variables import Variables
 from dralint.lazy_regex import lazy_regex
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode, wrap
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.placeholders import UNKNOWN
 from dralint.source.scalars import scalar_value
 from dralint.source.text import Source

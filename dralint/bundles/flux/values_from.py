@@ -15,7 +15,7 @@ from dralint.lazy_regex import lazy_regex
 from dralint.source.document import Document
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode
-from dralint.source.parser import parse, parse_inline
+from dralint.source.parsing.parser import parse, parse_inline
 from dralint.source.placeholders import UNKNOWN
 from dralint.source.prefilter import FileFlags
 from dralint.source.text import Source

@@ -16,7 +16,7 @@ from dralint.lazy_regex import lazy_regex
 from dralint.source.files import Files
 from dralint.source.manifest import Manifest, objects_in
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse_inline
+from dralint.source.parsing.parser import parse_inline
 from dralint.source.placeholders import UNKNOWN, has_placeholder
 from dralint.source.scalars import as_string
 

@@ -8,7 +8,7 @@ from dralint.bundles.helm.release import ChartRelease
 from dralint.lazy_regex import lazy_regex
 from dralint.source.manifest import objects_in
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse_inline
+from dralint.source.parsing.parser import parse_inline
 
 _KEY_FOR_OBJECTS = lazy_regex(
     r"(?:extra|additional|raw|custom)\w*(?:objects?|manifests?|deploy|resources?|templates?|yaml)"

@@ -5,7 +5,7 @@ import os
 from dralint.bundles.helm.charts import CHART_FILE
 from dralint.bundles.helm.release import ChartRelease
 from dralint.bundles.helm.relevance import has_dra_fields
-from dralint.bundles.helm.runner import FailureKind, RenderFailure
+from dralint.bundles.helm.running.runner import FailureKind, RenderFailure
 from dralint.bundles.helm.snapshot import ChartSnapshot
 from dralint.bundles.repository import Repository
 from dralint.catalog import Severity, load_rule

@@ -6,22 +6,22 @@ from dataclasses import replace
 from dralint import limits
 from dralint.bundles.builder import BundleBuilder
 from dralint.bundles.helm.charts import CHART_FILE, default_values
-from dralint.bundles.helm.edit_renders import EditRenders
 from dralint.bundles.helm.failures import explain_failure
 from dralint.bundles.helm.release import ChartRelease, ReleaseValues, Render
 from dralint.bundles.helm.relevance import chart_flags
-from dralint.bundles.helm.runner import FailureKind, RenderFailure, RenderRequest
+from dralint.bundles.helm.running.edit_renders import EditRenders
+from dralint.bundles.helm.running.runner import FailureKind, RenderFailure, RenderRequest
 from dralint.bundles.helm.snapshot import ChartSnapshot, MissingDependency
 from dralint.bundles.helm.tracing.rendered import trace_release_output
 from dralint.bundles.helm.values import merge_values
-from dralint.bundles.kustomize.patches import apply_patch, split_patches
+from dralint.bundles.kustomize.patching.patches import apply_patch, split_patches
 from dralint.bundles.namespaces import set_default_namespace
 from dralint.bundles.repository import Repository
 from dralint.doubt import Doubt
 from dralint.skips import SkipKind, skip_at, skip_file
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse, parse_inline
+from dralint.source.parsing.parser import parse, parse_inline
 from dralint.source.prefilter import FileFlags
 
 

@@ -12,7 +12,7 @@ from dralint.bundles.helm.charts import CHART_FILE
 from dralint.bundles.helm.snapshot import ChartFile, ChartSnapshot, MissingDependency
 from dralint.source.files import Files
 from dralint.source.nodes import ABSENT, YamlNode
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source
 
 _REQUIREMENTS_FILE = "requirements.yaml"

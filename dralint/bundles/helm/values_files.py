@@ -12,7 +12,7 @@ from dralint.problems import Problem
 from dralint.skips import Skip, SkipKind, skip_at
 from dralint.source.document import Document
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse_inline
+from dralint.source.parsing.parser import parse_inline
 from dralint.source.prefilter import FileFlags
 from dralint.source.text import Source
 from dralint.words import quote

@@ -16,7 +16,7 @@ from dralint.problems import Problem
 from dralint.skips import Skip, SkipKind, skip_at
 from dralint.source.document import Document
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse_inline
+from dralint.source.parsing.parser import parse_inline
 from dralint.source.placeholders import has_placeholder
 from dralint.source.text import SpanId
 from dralint.words import quote

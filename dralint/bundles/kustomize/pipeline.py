@@ -7,7 +7,7 @@ from dralint.bundles.kustomize.fields import CONFIGURATION, REPLACEMENT, FieldRe
 from dralint.bundles.kustomize.identity import ObjectId
 from dralint.bundles.kustomize.kustomization import Kustomization, PatchField, is_inline_yaml, is_remote
 from dralint.bundles.kustomize.missing_files import explain_missing_file
-from dralint.bundles.kustomize.patch_step import PatchStep
+from dralint.bundles.kustomize.patching.patch_step import PatchStep
 from dralint.bundles.kustomize.refusal import Refusal
 from dralint.bundles.kustomize.replacements import ReplacementStep
 from dralint.bundles.kustomize.resources import refuse_duplicates

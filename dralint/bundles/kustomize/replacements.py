@@ -1,12 +1,13 @@
 """Kustomize's `replacements`. A plain copy is followed; one that reaches a DRA field makes the field unknown."""
 
-from dralint.bundles.kustomize import field_paths, targets
+from dralint.bundles.kustomize import field_paths
 from dralint.bundles.kustomize.accumulator import Accumulator, Slot
 from dralint.bundles.kustomize.context import BuildContext
 from dralint.bundles.kustomize.field_specs import read_kind_filter
 from dralint.bundles.kustomize.identity import ObjectId, all_ids, effective_namespace
-from dralint.bundles.kustomize.patch_step import invalid_pattern
-from dralint.bundles.kustomize.patches import UNDECIDED_TARGET
+from dralint.bundles.kustomize.patching import targets
+from dralint.bundles.kustomize.patching.patch_step import invalid_pattern
+from dralint.bundles.kustomize.patching.patches import UNDECIDED_TARGET
 from dralint.bundles.kustomize.refusal import Refusal
 from dralint.doubt import Doubt
 from dralint.lazy_regex import lazy_regex

@@ -6,7 +6,7 @@ from dralint import limits
 from dralint.bundles.kustomize.accumulator import Accumulator, Duplicate
 from dralint.bundles.kustomize.context import BuildContext
 from dralint.bundles.kustomize.identity import current_id
-from dralint.bundles.kustomize.patch_form import missing_identity
+from dralint.bundles.kustomize.patching.patch_form import missing_identity
 from dralint.bundles.kustomize.refusal import Refusal
 from dralint.bundles.parse_errors import explain_parse_error
 from dralint.bundles.relevance import RELEVANT

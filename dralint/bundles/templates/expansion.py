@@ -11,7 +11,7 @@ from dralint.lazy_regex import lazy_regex
 from dralint.source.document import DuplicateKey
 from dralint.source.excerpt import Excerpt
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.placeholders import UNKNOWN
 from dralint.source.text import Source
 

@@ -19,7 +19,7 @@ from dralint.config.operators.description import (
 from dralint.config.operators.syntax import EVERY, Step, read_expression, read_path, read_paths, read_steps
 from dralint.config.reading import error_at
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source
 
 _MERGED_LISTS_OF_PODS = ("containers", "initContainers", "resourceClaims")

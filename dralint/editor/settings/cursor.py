@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dralint.lazy_regex import lazy_regex
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source, Span
 
 _MARKER = "dralintCursorMarker"

@@ -15,7 +15,7 @@ from dralint.model.drivers import Drivers
 from dralint.policies.rulebook import Rulebook
 from dralint.source.boundary import link_that_leaves
 from dralint.source.document import Document
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source, Span
 from dralint.source.tree import DISK, Tree
 from dralint.words import shown_path

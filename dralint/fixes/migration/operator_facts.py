@@ -10,7 +10,7 @@ from dralint.config.operators.syntax import Path, read_expression, read_paths
 from dralint.edits import Route
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode, wrap
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source
 
 _FILE = "schemas/migration.yaml"

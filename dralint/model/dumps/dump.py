@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dralint.errors import ErrorInFile
 from dralint.source.document import Document
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source
 from dralint.words import shown_path
 

@@ -8,7 +8,7 @@ from dralint.config.operators.syntax import EVERY, Step
 from dralint.model.operators.variables import Variables
 from dralint.skips import SkipKind, skip_at
 from dralint.source.nodes import ABSENT, YamlNode, wrap
-from dralint.source.parser import parse_inline
+from dralint.source.parsing.parser import parse_inline
 
 _DIRECTIVE = "$patch"
 

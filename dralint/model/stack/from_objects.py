@@ -15,7 +15,7 @@ from dralint.model.stack.installs import (
 )
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode, wrap
-from dralint.source.parser import parse_inline
+from dralint.source.parsing.parser import parse_inline
 from dralint.source.placeholders import UNKNOWN
 
 GATES_VARIABLE = "FEATURE_GATES"

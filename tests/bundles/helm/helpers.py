@@ -3,7 +3,7 @@
 import io
 import tarfile
 
-from dralint.bundles.helm.runner import HelmRunner, RenderRequest
+from dralint.bundles.helm.running.runner import HelmRunner, RenderRequest
 from dralint.kube.release import Release
 from tests.bundles.helpers import open_repository
 from tests.support import objects as o

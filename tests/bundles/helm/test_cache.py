@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from dralint import limits
-from dralint.bundles.helm.cache import RenderCache
+from dralint.bundles.helm.running.cache import RenderCache
 from dralint.kube.release import Release
 from tests.bundles.helm.helpers import render_text
 from tests.support.helm import needs_helm

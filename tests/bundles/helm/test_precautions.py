@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from dralint import limits
-from dralint.bundles.helm.runner import FailureKind, HelmRunner
+from dralint.bundles.helm.running.runner import FailureKind, HelmRunner
 from dralint.bundles.helm.snapshot import ChartFile
 from tests.bundles.helm.helpers import chart, gpu_chart, pack, render, render_text, request
 from tests.support.helm import needs_helm

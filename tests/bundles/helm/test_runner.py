@@ -2,7 +2,7 @@
 
 import pytest
 
-from dralint.bundles.helm.runner import FailureKind, HelmRunner
+from dralint.bundles.helm.running.runner import FailureKind, HelmRunner
 from dralint.kube.release import Release
 from tests.bundles.helm.helpers import chart, dependency, pack, render, render_text, request
 from tests.support import objects as o

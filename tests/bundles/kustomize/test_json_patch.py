@@ -2,7 +2,7 @@
 
 import pytest
 
-from dralint.bundles.kustomize.json_patch import PatchError, apply_operation
+from dralint.bundles.kustomize.patching.json_patch import PatchError, apply_operation
 from dralint.source.nodes import wrap
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dralint.bundles.kustomize.strategic_merge import merge
+from dralint.bundles.kustomize.patching.strategic_merge import merge
 from dralint.source.nodes import wrap
 
 APP = {"name": "app", "image": "app:1"}

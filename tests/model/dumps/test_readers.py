@@ -11,7 +11,7 @@ from dralint.model.dumps.dump import Dump
 from dralint.model.dumps.json_dump import read_json
 from dralint.model.dumps.yaml_dump import read_yaml
 from dralint.model.inventory_reader import read_objects
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source
 from tests.support import objects as o
 

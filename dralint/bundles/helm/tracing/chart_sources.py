@@ -10,7 +10,7 @@ from dralint.bundles.helm.tracing.value_search import Located, all_values
 from dralint.bundles.helm.values import merge_values
 from dralint.lazy_regex import lazy_regex
 from dralint.source.nodes import ABSENT, YamlNode
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source
 
 _FILE_BY_NAME = lazy_regex(rb'\.(?P<source>Files\.Get|Template\.BasePath)\s+"(?P<name>[^"]+)"')

@@ -16,7 +16,7 @@ from dralint.bundles.repository import Repository
 from dralint.lazy_regex import lazy_regex
 from dralint.source.document import TextRange
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source, Span
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ from dralint.bundles.helm.tracing.value_search import (
 )
 from dralint.source.document import TextRange
 from dralint.source.nodes import YamlNode
-from dralint.source.parser import parse_inline
+from dralint.source.parsing.parser import parse_inline
 from dralint.source.string_positions import character_ranges, span_inside
 from dralint.source.text import Source, Span
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source
 from tests.support import objects as o
 

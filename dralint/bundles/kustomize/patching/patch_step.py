@@ -1,14 +1,20 @@
 """Runs the patches of a kustomization, and reports those that make its build fail."""
 
-from dralint.bundles.kustomize import patch_form, targets
 from dralint.bundles.kustomize.accumulator import Accumulator, Slot
 from dralint.bundles.kustomize.context import BuildContext
 from dralint.bundles.kustomize.identity import current_id
 from dralint.bundles.kustomize.kustomization import Kustomization, PatchField, is_inline_yaml
-from dralint.bundles.kustomize.missing_targets import explain_missing_target, explain_several_targets
-from dralint.bundles.kustomize.patches import NO_TARGET, UNDECIDED_TARGET, FailedOperation, patch_object, split_patches
+from dralint.bundles.kustomize.patching import patch_form, targets
+from dralint.bundles.kustomize.patching.missing_targets import explain_missing_target, explain_several_targets
+from dralint.bundles.kustomize.patching.patches import (
+    NO_TARGET,
+    UNDECIDED_TARGET,
+    FailedOperation,
+    patch_object,
+    split_patches,
+)
+from dralint.bundles.kustomize.patching.strategic_merge import OTHER_MERGED_LISTS
 from dralint.bundles.kustomize.refusal import Refusal
-from dralint.bundles.kustomize.strategic_merge import OTHER_MERGED_LISTS
 from dralint.bundles.relevance import is_about_devices
 from dralint.doubt import Doubt
 from dralint.skips import SkipKind

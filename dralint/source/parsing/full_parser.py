@@ -8,8 +8,8 @@ from ruamel.yaml.error import YAMLError
 
 from dralint.lazy_regex import lazy_regex
 from dralint.source.document import Document, ParseError, TextRange
-from dralint.source.events import Event, NodeBuilder
-from dralint.source.syntax_errors import explain_syntax_error
+from dralint.source.parsing.events import Event, NodeBuilder
+from dralint.source.parsing.syntax_errors import explain_syntax_error
 from dralint.source.text import Source
 
 try:
@@ -104,7 +104,7 @@ def _parse_part(document: Document, text: str, offset: int) -> None:
 
 def _events(text: str) -> Iterator[Event]:
     if CParser is None:
-        from dralint.source.python_parser import parse_events
+        from dralint.source.parsing.python_parser import parse_events
 
         return parse_events(text)
     return iter(CParser(text).get_event, None)

@@ -8,13 +8,13 @@ from collections import Counter
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from dralint import limits
-from dralint.bundles.helm.cache import RenderCache
-from dralint.bundles.helm.chart_copy import ChartCopy
-from dralint.bundles.helm.outcomes import over_limit, read_outcome
-from dralint.bundles.helm.processes import Limit, Processes, usable_cores
-from dralint.bundles.helm.program import HelmProgram
-from dralint.bundles.helm.runner import FailureKind, RenderFailure
-from dralint.bundles.helm.secrets import without_secret_data
+from dralint.bundles.helm.running.cache import RenderCache
+from dralint.bundles.helm.running.chart_copy import ChartCopy
+from dralint.bundles.helm.running.outcomes import over_limit, read_outcome
+from dralint.bundles.helm.running.processes import Limit, Processes, usable_cores
+from dralint.bundles.helm.running.program import HelmProgram
+from dralint.bundles.helm.running.runner import FailureKind, RenderFailure
+from dralint.bundles.helm.running.secrets import without_secret_data
 from dralint.source import signals
 
 

@@ -3,7 +3,7 @@
 import re
 
 from dralint.lazy_regex import lazy_regex
-from dralint.source.parser import parse
+from dralint.source.parsing.parser import parse
 from dralint.source.placeholders import UNKNOWN
 from dralint.source.text import Source
 

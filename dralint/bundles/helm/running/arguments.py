@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from dralint.bundles.helm.markers import make_steady, mark_namespace, mark_release_name
-from dralint.bundles.helm.runner import RenderRequest
+from dralint.bundles.helm.running.markers import make_steady, mark_namespace, mark_release_name
+from dralint.bundles.helm.running.runner import RenderRequest
 from dralint.kube.release import Release
 from dralint.lazy_regex import lazy_regex
 from dralint.source.manifest import DRA_GROUP

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from dralint.bundles.kustomize import json_patch, strategic_merge, targets
 from dralint.bundles.kustomize.accumulator import Accumulator, Slot
 from dralint.bundles.kustomize.identity import current_id
+from dralint.bundles.kustomize.patching import json_patch, strategic_merge, targets
 from dralint.source.manifest import Manifest, objects_in
 from dralint.source.nodes import ABSENT, YamlNode
 from dralint.source.origin import AppliedPatch, Merge

@@ -10,9 +10,9 @@ from dralint.bundles.helm.snapshot import ChartSnapshot
 from dralint.kube.release import Release
 
 if TYPE_CHECKING:
-    from dralint.bundles.helm.batch import Batch
-    from dralint.bundles.helm.edit_renders import EditRenders
-    from dralint.bundles.helm.program import HelmProgram
+    from dralint.bundles.helm.running.batch import Batch
+    from dralint.bundles.helm.running.edit_renders import EditRenders
+    from dralint.bundles.helm.running.program import HelmProgram
 
 
 class RenderRequest(NamedTuple):
@@ -90,13 +90,13 @@ class HelmRunner:
             batch.finish()
 
     def _find_program(self) -> HelmProgram | None:
-        from dralint.bundles.helm.program import find_helm
+        from dralint.bundles.helm.running.program import find_helm
 
         self._program = self._program or find_helm()
         return self._program
 
     def _current_batch(self) -> Batch | None:
-        from dralint.bundles.helm.batch import Batch
+        from dralint.bundles.helm.running.batch import Batch
 
         if self._batch is None and (program := self._find_program()):
             self._batch = Batch(program, use_cache=self._use_cache, progress=self._progress)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from dralint.bundles.helm.runner import FailureKind, RenderFailure
+from dralint.bundles.helm.running.runner import FailureKind, RenderFailure
 from dralint.source.memo import Memo
 
 MOST_CHARACTERS_KEPT = 32 << 20

@@ -3,7 +3,7 @@
 import pytest
 
 from dralint import limits
-from dralint.source.full_parser import parse_in_full
+from dralint.source.parsing.full_parser import parse_in_full
 from dralint.source.text import Source
 
 

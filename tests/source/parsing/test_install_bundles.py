@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from dralint.source import full_parser
-from dralint.source.parser import parse
+from dralint.source.parsing import full_parser
+from dralint.source.parsing.parser import parse
 from dralint.source.text import Source
 from tests.support import objects as o
 

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from dralint.source import full_parser, parser
+from dralint.source.parsing import full_parser, parser
 from dralint.source.text import Source, Span
 from tests.support import objects as o
 

@@ -5,8 +5,8 @@ import re
 from dralint import limits
 from dralint.lazy_regex import lazy_regex
 from dralint.source.nodes import YamlNode
-from dralint.source.quick.anchors import Anchors
-from dralint.source.quick.lines import ANCHOR_NAME, KEY, QUOTED, NeedsFullParser, key_name, value_of
+from dralint.source.parsing.quick.anchors import Anchors
+from dralint.source.parsing.quick.lines import ANCHOR_NAME, KEY, QUOTED, NeedsFullParser, key_name, value_of
 from dralint.source.text import Source
 
 _ENTRY = lazy_regex(

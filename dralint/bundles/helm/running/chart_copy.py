@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dralint.bundles.helm.chart_layout import SCHEMA_FILE, is_always_read, is_safe_name, is_template, name_in_own_chart
 from dralint.bundles.helm.charts import VALUES_FILE
 from dralint.bundles.helm.helmignore import IGNORE_FILE
-from dralint.bundles.helm.markers import make_steady
+from dralint.bundles.helm.running.markers import make_steady
 from dralint.bundles.helm.snapshot import ChartSnapshot
 from dralint.lazy_regex import lazy_regex
 

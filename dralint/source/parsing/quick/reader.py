@@ -7,10 +7,10 @@ from typing import Any
 from dralint import limits
 from dralint.source.document import Document
 from dralint.source.nodes import NO_FIELDS, NO_ITEMS, YamlNode
-from dralint.source.quick.anchors import Anchors
-from dralint.source.quick.flow import FlowReader
-from dralint.source.quick.lines import END, SEPARATOR, Form, Line, NeedsFullParser, parse_line
-from dralint.source.quick.text_blocks import read_text_block
+from dralint.source.parsing.quick.anchors import Anchors
+from dralint.source.parsing.quick.flow import FlowReader
+from dralint.source.parsing.quick.lines import END, SEPARATOR, Form, Line, NeedsFullParser, parse_line
+from dralint.source.parsing.quick.text_blocks import read_text_block
 from dralint.source.text import Source
 
 _IS_NOT_BLANK = itemgetter(0)

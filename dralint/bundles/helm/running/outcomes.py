@@ -3,9 +3,9 @@
 import re
 
 from dralint import limits
-from dralint.bundles.helm.markers import restore_placeholders
-from dralint.bundles.helm.processes import Limit, Outcome
-from dralint.bundles.helm.runner import FailureKind, RenderFailure
+from dralint.bundles.helm.running.markers import restore_placeholders
+from dralint.bundles.helm.running.processes import Limit, Outcome
+from dralint.bundles.helm.running.runner import FailureKind, RenderFailure
 from dralint.lazy_regex import lazy_regex
 
 _ERROR_START = lazy_regex(r"^Error: ", re.MULTILINE)

@@ -13,7 +13,7 @@ from ruamel.yaml.events import ScalarEvent
 from ruamel.yaml.scanner import Scanner, ScannerError
 
 from dralint.lazy_regex import lazy_regex
-from dralint.source.events import Event
+from dralint.source.parsing.events import Event
 
 _ANCHOR_CHARACTERS = frozenset(string.ascii_letters + string.digits + "-_")
 _LINE_BREAKS = "\r\n\x85\u2028\u2029"

@@ -7,7 +7,7 @@ import sys
 import time
 
 from dralint import limits
-from dralint.bundles.helm.runner import FailureKind, RenderFailure
+from dralint.bundles.helm.running.runner import FailureKind, RenderFailure
 
 _RENDERED = b"+"
 _REFUSED = b"-"

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from dralint.bundles.kustomize.accumulator import Accumulator, Slot
+from dralint.bundles.kustomize.patching.targets import find_by_name
 from dralint.bundles.kustomize.refusal import Refusal
-from dralint.bundles.kustomize.targets import find_by_name
 from dralint.problems import Related
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode

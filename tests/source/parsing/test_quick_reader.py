@@ -6,8 +6,8 @@ import random
 import pytest
 
 from dralint import limits
-from dralint.source.full_parser import parse_in_full
-from dralint.source.quick.reader import read_quickly
+from dralint.source.parsing.full_parser import parse_in_full
+from dralint.source.parsing.quick.reader import read_quickly
 from dralint.source.text import Source
 from tests.support import mutations
 from tests.support import objects as o

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dralint.lazy_regex import lazy_regex
 from dralint.source.nodes import YamlNode
-from dralint.source.quick.lines import NeedsFullParser
+from dralint.source.parsing.quick.lines import NeedsFullParser
 from dralint.source.text import Source
 
 _HEADER_AND_INDENT = lazy_regex(r"(?P<style>[|>])(?P<strips>-?)[^\r\n]*\n(?P<indent> +)[^ \n]")

@@ -6,17 +6,17 @@ import hashlib
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
-from dralint.bundles.helm.arguments import encode_values, template_arguments
-from dralint.bundles.helm.cache import RenderCache, user_cache_folder
-from dralint.bundles.helm.chart_copy import ChartCopy, files_used_by
-from dralint.bundles.helm.program import HelmProgram
-from dralint.bundles.helm.runner import FailureKind, RenderFailure, RenderRequest
+from dralint.bundles.helm.running.arguments import encode_values, template_arguments
+from dralint.bundles.helm.running.cache import RenderCache, user_cache_folder
+from dralint.bundles.helm.running.chart_copy import ChartCopy, files_used_by
+from dralint.bundles.helm.running.program import HelmProgram
+from dralint.bundles.helm.running.runner import FailureKind, RenderFailure, RenderRequest
 from dralint.version import __version__
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-    from dralint.bundles.helm.workers import Workers
+    from dralint.bundles.helm.running.workers import Workers
 
 _CACHE_FORMAT = 1
 """Raise this when the same request gives another result, for instance because the markers have changed."""
@@ -57,7 +57,7 @@ class Batch:
             self._results[key] = _POSTPONED
             return key
         if self._workers is None:
-            from dralint.bundles.helm.workers import Workers
+            from dralint.bundles.helm.running.workers import Workers
 
             self._workers = Workers(self._program)
         cache = self._cache if edit_renders is None else None

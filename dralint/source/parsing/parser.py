@@ -3,7 +3,7 @@
 from dralint.source.document import Document, TextRange
 from dralint.source.filled import FilledString
 from dralint.source.nodes import YamlNode
-from dralint.source.quick.reader import read_quickly
+from dralint.source.parsing.quick.reader import read_quickly
 from dralint.source.string_positions import character_ranges
 from dralint.source.text import Source
 
@@ -14,14 +14,14 @@ _SMALL_FILE_CHARACTERS = 64 * 1024
 def parse(source: Source) -> Document:
     """Parse with the quick reader, or with the full parser if that one gives up."""
     if len(source.text) > _SMALL_FILE_CHARACTERS and "CustomResourceDefinition" in source.text:
-        from dralint.source.install_bundles import parse_without_crd_specs
+        from dralint.source.parsing.install_bundles import parse_without_crd_specs
 
         if document := parse_without_crd_specs(source):
             return document
 
     if not source.encoding.startswith("utf-32") and (document := read_quickly(source)):
         return document
-    from dralint.source.full_parser import parse_in_full
+    from dralint.source.parsing.full_parser import parse_in_full
 
     return parse_in_full(source)
 

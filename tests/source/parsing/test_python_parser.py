@@ -2,7 +2,7 @@
 
 import pytest
 
-from dralint.source import full_parser
+from dralint.source.parsing import full_parser
 from dralint.source.text import Source
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dralint.lazy_regex import lazy_regex
 from dralint.source.crds import CrdSpec, find_crd_specs
 from dralint.source.document import Document, ParseError, TextRange
-from dralint.source.full_parser import parse_range
+from dralint.source.parsing.full_parser import parse_range
 from dralint.source.placeholders import UNKNOWN
 from dralint.source.prefilter import Prefilter
 from dralint.source.searchable import with_escapes_undone

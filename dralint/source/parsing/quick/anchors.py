@@ -5,7 +5,7 @@ from itertools import islice
 from dralint import limits
 from dralint.source.document import Document, TextRange
 from dralint.source.nodes import YamlNode
-from dralint.source.quick.lines import NeedsFullParser
+from dralint.source.parsing.quick.lines import NeedsFullParser
 
 
 class Anchors:

@@ -1,0 +1,1 @@
+"""Reads patches, finds their targets and applies them."""

@@ -1,0 +1,1 @@
+"""Parses text into values with positions. `parser` chooses between the quick reader and the full parser."""
