@@ -17,8 +17,8 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("dralint.showOutput", () => {
       output.show();
     }),
-    vscode.workspace.onDidOpenTextDocument((document) => {
-      server.startIfNeededFor(document);
+    vscode.window.onDidChangeVisibleTextEditors(() => {
+      server.startIfNeeded();
     }),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("dralint.path") || change.affectsConfiguration("dralint.enable")) {
@@ -31,9 +31,7 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
   );
 
-  for (const document of vscode.workspace.textDocuments) {
-    server.startIfNeededFor(document);
-  }
+  server.startIfNeeded();
 }
 
 export async function deactivate(): Promise<void> {

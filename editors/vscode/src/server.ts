@@ -16,9 +16,12 @@ export class Server {
 
   constructor(private readonly output: vscode.LogOutputChannel) {}
 
-  /** dralint is not looked for until a file is open that it could check. */
-  startIfNeededFor(document: vscode.TextDocument): void {
-    if (!this.isWanted && vscode.languages.match(DOCUMENTS, document) > 0) {
+  /** dralint is not looked for until the user sees a file that it could check. VS Code opens others by itself. */
+  startIfNeeded(): void {
+    const isNeeded = vscode.window.visibleTextEditors.some(
+      (editor) => vscode.languages.match(DOCUMENTS, editor.document) > 0,
+    );
+    if (isNeeded && !this.isWanted) {
       void this.restart();
     }
   }
