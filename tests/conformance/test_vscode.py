@@ -290,8 +290,9 @@ class TestStarting:
         """Each test begins and ends with the dralint on PATH."""
         shared_workspace.wait_for_server(shared_workspace.on_path)
         yield shared_workspace
-        shared_workspace.window.run_command("Notifications: Clear All Notifications")
         shared_workspace.configure()
+        shared_workspace.wait_for_server(shared_workspace.on_path)
+        shared_workspace.window.clear_messages()
 
     def test_the_virtual_environment_of_any_folder_comes_before_path(self, workspace):
         pod = o.dump(o.pod())
@@ -304,7 +305,7 @@ class TestStarting:
         # Each folder is a project of its own, so the template in the first is not found.
         workspace.window.open(workspace.home / "second/pod.yaml")
         workspace.window.wait_for_problems(UNDECLARED, Problem("claim-not-found", *place(pod, "one-gpu")))
-        workspace.window.run_command("View: Revert and Close Editor")
+        workspace.window.close(workspace.home / "second/pod.yaml")
 
     def test_the_setting_comes_first_and_no_shell_reads_it(self, workspace):
         named = Installation(workspace.home / "first/my $(tools); it's/dralint")
@@ -344,7 +345,7 @@ class TestStarting:
     def test_the_commands(self, workspace):
         window = workspace.window
         (old,) = workspace.on_path.running()
-        window.run_command("dralint: Restart Server")
+        window.run_command("dralint: Restart Server", until=lambda: not is_alive(old))
         workspace.wait_for_server(workspace.on_path, instead_of=old)
         window.show_output()
         window.wait(lambda: window.has_text(".output-view", f"Starting dralint {__version__} from"), "the output")
@@ -391,8 +392,10 @@ def test_nothing_starts_until_the_workspace_is_trusted(browser, vsix, helm_exten
         window.wait(lambda: window.has_text('[id="status.editor.mode"]', "Helm"), "the language Helm")
         window.search(">Show Output", "Show Output")
         assert not window.has_text(".quick-input-list", "dralint")
-        window.run_command("Workspaces: Manage Workspace Trust")
-        window.wait(lambda: window.has_text(".workspace-trust-editor", "in Restricted Mode"), "Restricted Mode")
+        window.run_command(
+            "Workspaces: Manage Workspace Trust",
+            until=lambda: window.has_text(".workspace-trust-editor", "in Restricted Mode"),
+        )
         assert in_venv.calls() == []
 
         window.click("Trust")

@@ -120,9 +120,17 @@ class Window:
 
         self.attempt(type_it, lambda: self.has_text(".quick-input-list .focused", row), f"{row!r} in the search box")
 
-    def run_command(self, title):
-        self.search(f">{title}", title)
-        self.press("Enter")
+    def choose(self, text, row, until):
+        """The box sometimes loses an Enter, so every choice names the effect that it must have."""
+
+        def choose_it():
+            self.search(text, row)
+            self.press("Enter")
+
+        self.attempt(choose_it, until, f"the effect of {text!r}")
+
+    def run_command(self, title, until):
+        self.choose(f">{title}", title, until)
 
     # The editor
 
@@ -131,22 +139,17 @@ class Window:
         return self.page.locator(f'.monaco-editor[data-uri$="{quote(str(file))}"]:focus-within').count() > 0
 
     def open(self, file):
-        def choose_it():
-            self.search(str(file), file.name)
-            self.press("Enter")
-
-        self.attempt(choose_it, lambda: self.shows(file), f"{file.name} to open")
+        self.choose(str(file), file.name, until=lambda: self.shows(file))
 
     def cursor(self):
         line, column = re.findall(r"\d+", self.page.inner_text('[id="status.editor.selection"]'))[:2]
         return int(line), int(column)
 
     def go_to(self, line, column):
-        def move():
-            self.search(f":{line}:{column}", f"line {line}")
-            self.press("Enter")
+        def has_arrived():
+            return self.cursor() == (line, column) and not self.texts(".quick-input-widget")
 
-        self.attempt(move, lambda: self.cursor() == (line, column), "the cursor to move")
+        self.choose(f":{line}:{column}", f"line {line}", until=has_arrived)
 
     def type_at(self, line, column, text):
         self.go_to(line, column)
@@ -164,22 +167,21 @@ class Window:
         self.page.keyboard.insert_text(text)
         self.save(file, text)
 
+    def close(self, file):
+        self.page.click(f'.tab[data-resource-name="{file.name}"]', button="middle")
+
     def close_editors(self):
         self.press("Escape")
         while tabs := len(self.texts(".tab")):
-            self.run_command("View: Revert and Close Editor")
-            self.wait(lambda: len(self.texts(".tab")) < tabs, "an editor to close")
+            self.run_command("View: Revert and Close Editor", until=lambda: len(self.texts(".tab")) < tabs)
 
     # What the extension shows
 
     def show_problems(self):
-        self._show_panel("Problems: Focus on Problems View", ".markers-panel")
+        self.run_command("Problems: Focus on Problems View", until=lambda: self.texts(".markers-panel"))
 
     def show_output(self):
-        self._show_panel("dralint: Show Output", ".output-view")
-
-    def _show_panel(self, command, selector):
-        self.attempt(lambda: self.run_command(command), lambda: self.texts(selector), f"the effect of {command!r}")
+        self.run_command("dralint: Show Output", until=lambda: self.texts(".output-view"))
 
     def problems(self):
         rows = [_PROBLEM_ROW.search(text) for text in self.texts(".markers-panel .monaco-list-row")]
@@ -219,8 +221,13 @@ class Window:
     def wait_for_message(self, text):
         """Returns the message, which must be the only one."""
         self.wait(lambda: any(text in each for each in self.messages()), f"a message with {text!r}")
-        (message,) = self.messages()
-        return message
+        messages = self.messages()
+        assert len(messages) == 1, messages
+        return messages[0]
+
+    def clear_messages(self):
+        self.run_command("Notifications: Clear All Notifications", until=lambda: not self.messages())
+        self.attempt(lambda: self.press("Escape"), lambda: not self.texts(".notifications-center"), "the list to close")
 
     def click(self, button):
         self.page.get_by_role("button", name=button, exact=True).first.click()
