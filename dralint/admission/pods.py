@@ -107,9 +107,9 @@ def admit_pod(result: AdmissionResult, spec: YamlNode) -> None:
 
 def refuse_strays(result: AdmissionResult, parent: YamlNode, *, allowed: str = "") -> None:
     """Report DRA fields in `parent` that are misspelt or misplaced. `allowed` is the one that belongs there, if any."""
-    for key, child in parent.fields.items():
-        meant = _dra_field_meant(key, allowed)
-        if not meant or not child.present:
+    for key, meant in _stray_keys(tuple(parent.fields), allowed):
+        child = parent.get(key)
+        if not child.present:
             continue
         # In a container's resources, a list that names no claim or template can only be meant as `claims`.
         if allowed == "claims" and not _has_references(child):
@@ -124,6 +124,12 @@ def refuse_strays(result: AdmissionResult, parent: YamlNode, *, allowed: str = "
             help = _WHERE_FIELDS_BELONG[meant]
         message = f"there is no field {quote(key)} here"
         Reporter(result).report(UNKNOWN_FIELD, child.key_span, message, help=help, fix=fix, doubt=Doubt.INVALID)
+
+
+@lru_cache(maxsize=1024)
+def _stray_keys(keys: tuple[str, ...], allowed: str) -> list[tuple[str, str]]:
+    """The wrong ones among the keys of a mapping, each with the DRA field that it was meant to be."""
+    return [(key, meant) for key in keys if (meant := _dra_field_meant(key, allowed))]
 
 
 @lru_cache(maxsize=1024)

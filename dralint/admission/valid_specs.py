@@ -3,11 +3,14 @@
 A claim belongs to one namespace, so a repository has copies of the same few specs in many namespaces and overlays.
 """
 
+import marshal
 from collections.abc import Hashable
 
 from dralint.admission.result import AdmissionResult
 
 _MOST_SPECS = 256
+_WITHOUT_REFERENCES = 2
+"""The format in which `marshal` gives equal values equal bytes. It is several times quicker than `repr`."""
 _KINDS = ("ResourceClaim", "ResourceClaimTemplate")
 _USUAL_FIELDS = frozenset(["apiVersion", "kind", "metadata", "spec"])
 
@@ -22,7 +25,12 @@ def key_of(result: AdmissionResult) -> Hashable | None:
         return None
     if node.source.may_have_more_fields(None):  # Its missing fields are not reported.
         return None
-    return result.release, manifest.api_version, manifest.kind, repr(node.get("spec").plain())
+    return (
+        result.release,
+        manifest.api_version,
+        manifest.kind,
+        marshal.dumps(node.get("spec").plain(), _WITHOUT_REFERENCES),
+    )
 
 
 def is_known(key: Hashable) -> bool:

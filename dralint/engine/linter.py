@@ -268,6 +268,8 @@ class _LintPass:
             if workload.claim_refs or workload.uses or workload.limits:
                 manifests.add(workload.manifest)
         counted = without_repeats(manifests) if view.bundle.is_tentative else manifests
+        if view.bundle.path in self._scope:
+            return len(counted)
         return sum(self._scope.covers(manifest.node.source.path, view.bundle, manifest) for manifest in counted)
 
 

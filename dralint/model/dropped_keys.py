@@ -20,7 +20,8 @@ class DroppedKey(NamedTuple):
 def find_dropped_keys(bundle: Bundle) -> list[DroppedKey]:
     dropped_keys: list[DroppedKey] = []
     for document in bundle.documents.values():
-        dropped_keys += _dropped_in(document, bundle.manifests)
+        if document.duplicate_keys:
+            dropped_keys += _dropped_in(document, bundle.manifests)
     if bundle.template:
         dropped_keys += [dropped for dropped in _dropped_in(bundle.template, bundle.manifests) if dropped.manifest]
     for document in dict.fromkeys(document for values in bundle.values for document in values.documents):

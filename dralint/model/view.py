@@ -57,7 +57,7 @@ class BundleView:
         workloads = self.contents.workloads
         return workloads if self._is_certain else [item for item in workloads if item.doubt.is_within(despite)]
 
-    def resolved_refs(self, workload: Workload, despite: Doubt = Doubt.NONE) -> list[ResolvedRef]:
+    def resolved_refs(self, workload: Workload, despite: Doubt = Doubt.NONE) -> Sequence[ResolvedRef]:
         """The workload's references that lead to a claim or a template. `despite` is about that claim."""
         if workload not in self._resolved_refs:
             links = self.links_of(workload)
@@ -65,6 +65,8 @@ class BundleView:
                 ResolvedRef(self.bundle, workload, link.ref, link.claim) for link in links if link.claim
             ]
         resolved = self._resolved_refs[workload]
+        if despite is Doubt.ANY:
+            return resolved
         return [ref for ref in resolved if ref.claim.doubt.is_within(despite)]
 
     def links(self, status: LinkStatus) -> list[Link]:
