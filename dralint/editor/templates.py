@@ -1,6 +1,6 @@
 """The edits that a quick fix can make in a Go template, whose text cannot be parsed as YAML."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from dralint.edits import RenameField, RewriteString, SetValue
 from dralint.engine.checking import run_checks
@@ -10,6 +10,7 @@ from dralint.engine.merging import origin_of_problem
 from dralint.engine.scope import Scope
 from dralint.lazy_regex import lazy_regex
 from dralint.problems import Fix, Problem
+from dralint.skips import Skip
 from dralint.source.origin import as_written
 from dralint.source.scalars import scalar_value
 from dralint.source.string_positions import span_inside
@@ -30,19 +31,39 @@ class Replacement(NamedTuple):
 
 def replacement_for(linter: Linter, finding: Finding) -> Replacement | None:
     """A finding in a template has lost its fix, so the checks run again. Every release must want the same edit."""
-    place = finding.problem.span
     if linter.model is None:
         return None
-    views = Scope([place.source.path]).views_in(linter.model)
-    views = [view for view in views if view.bundle.renders and place.source.path not in view.bundle.values_files]
-    wanted = []
-    for results in run_checks(linter.rules, views).values():
-        problems = [result for result in results if isinstance(result, Problem) and result.rule.name == finding.rule]
-        at_place = [problem for problem in problems if origin_of_problem(problem).span.identity == place.identity]
-        wanted += [_replacement_of(problem) for problem in at_place] or [None]
-    if len({(each.span.identity, each.text) if each else None for each in wanted}) != 1:
+    place = finding.problem.span
+    path = place.source.path
+    views = Scope([path]).views_in(linter.model)
+    releases = [view for view in views if view.bundle.renders and path not in view.bundle.values_files]
+    replacements: list[Replacement | None] = []
+    for results in run_checks(linter.rules, releases).values():
+        problems = [result for result in results if _is_same_mistake(result, finding)]
+        if not problems:
+            return None
+        replacements += map(_replacement_of, problems)
+    common = _common_replacement(replacements)
+    return common if common and common.span.source.path == path else None
+
+
+def _is_same_mistake(result: Problem | Skip, finding: Finding) -> TypeGuard[Problem]:
+    if not isinstance(result, Problem) or result.rule.name != finding.rule:
+        return False
+    return origin_of_problem(result).span.identity == finding.problem.span.identity
+
+
+def _common_replacement(replacements: list[Replacement | None]) -> Replacement | None:
+    """None unless all of them make the same edit."""
+    by_edit = {}
+    for replacement in replacements:
+        if replacement is None:
+            return None
+        by_edit[replacement.span.identity, replacement.text] = replacement
+    if len(by_edit) != 1:
         return None
-    return wanted[0] if wanted[0] and wanted[0].span.source.path == place.source.path else None
+    (common,) = by_edit.values()
+    return common
 
 
 def _replacement_of(problem: Problem) -> Replacement | None:
