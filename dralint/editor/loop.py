@@ -118,7 +118,7 @@ class _Loop:
 
     def _notification(self, message: Message) -> None:
         self._require_running()
-        self._protocol.handle_message(self._structured(message, is_request=False))
+        self._server.handle_notification(self._structured(message, is_request=False))
 
     def _request(self, message: Message, request_id: int | str | None) -> None:
         method = message.get("method")

@@ -75,6 +75,13 @@ class Server(LanguageServer):
     def next_check_may_run_helm(self) -> bool:
         return self.needs_check and any(map(self.session.is_rendered_by_helm, self._paths_by_uri.values()))
 
+    def handle_notification(self, notification: Any) -> None:
+        """pygls keeps a future for each notification for ever. It has no public way to drop the finished ones."""
+        self.protocol.handle_message(notification)
+        futures = getattr(self.protocol, "_request_futures", {})
+        for key in [key for key, future in futures.items() if future.done()]:
+            del futures[key]
+
     def open_path(self, uri: str) -> str | None:
         return self._paths_by_uri.get(uri)
 

@@ -2,12 +2,14 @@
 
 import gc
 from collections import Counter
+from concurrent.futures import Future
 
 import pytest
 
 from dralint.bundles.helm.running import edit_renders
 from dralint.bundles.helm.running.edit_renders import EditRenders
 from dralint.editor import open_project, session
+from dralint.editor.server import Server
 from dralint.editor.session import Session
 from dralint.engine.options import Options
 from dralint.source.memo import Memo
@@ -105,3 +107,15 @@ def test_renders_in_memory_are_one_for_each_release_and_within_a_total(monkeypat
     for number in range(9):
         renders.put(f"release {number}", "key", "ten chars.")
     assert (len(renders), renders.get("release 8", "key")) == (3, "ten chars.")
+
+
+def test_a_notification_leaves_nothing_behind():
+    def futures_after(notifications):
+        for _ in range(notifications):
+            message = {"jsonrpc": "2.0", "method": "$/setTrace", "params": {"value": "off"}}
+            server.handle_notification(server.protocol.structure_message(message))
+        gc.collect()
+        return sum(type(item) is Future for item in gc.get_objects())
+
+    server = Server(Options())
+    assert futures_after(1) == futures_after(20)
