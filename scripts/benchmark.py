@@ -16,7 +16,7 @@ from pathlib import Path
 from benchmark_editor import benchmark_editor, benchmark_editor_memory, benchmark_editor_values
 from benchmark_growth import benchmark_bundles, benchmark_growth, benchmark_inventory
 from measuring import DRALINT, Cost, Job, json_output, measure, measure_once, summarize
-from sample_releases import CHART_FOLDER, write_releases
+from sample_releases import CHART_FOLDER, RELEASES, write_releases
 from samples import write_cluster, write_monorepo
 
 LOAD_ALL = """
@@ -28,7 +28,6 @@ for path in pathlib.Path().rglob("*.yaml"):
 """
 BASELINE = [sys.executable, "-c", LOAD_ALL]
 IMPORTS_ONLY = [sys.executable, "-c", "import click, ruamel.yaml, jsonschema"]
-RELEASES = 90
 
 
 def monorepo(scratch: Path, *, apps: int, percent: int, is_plain: bool = True) -> Path:

@@ -12,12 +12,11 @@ from pathlib import Path
 
 from editor_client import EditorClient, editor_in
 from measuring import DRALINT
-from sample_releases import CHART_FOLDER, write_releases
+from sample_releases import CHART_FOLDER, RELEASES, write_releases
 from samples import GPUS_PER_NODE, write_cluster, write_monorepo
 
 EDITS_PER_RUN = 40
 VALUES_EDITS_PER_RUN = 8
-RELEASES = 90
 DELETIONS = 100
 KEYS_TYPED = 40
 SECONDS_BETWEEN_KEYS = 0.03

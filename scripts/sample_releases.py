@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+RELEASES = 90
 CHART_FOLDER = "charts/model"
 RELEASES_PER_MISTAKE = 10
 TEAMS = 9

@@ -111,14 +111,13 @@ class Server(LanguageServer):
         return [finding for finding in findings if _touches(finding.problem.span, start, end)]
 
     def diagnostic(self, finding: Finding) -> types.Diagnostic:
-        message = f"{finding.message}\n{finding.help}" if finding.help else finding.message
         related_information = [
             types.DiagnosticRelatedInformation(self.location(related.span), related.message)
             for related in finding.problem.related
         ]
         return types.Diagnostic(
             range=self.positions.range(finding.problem.span),
-            message=message,
+            message=_with_help(finding.message, finding.help),
             severity=_SEVERITIES[Severity(finding.severity)],
             code=finding.rule,
             source="dralint",
@@ -223,7 +222,12 @@ class Server(LanguageServer):
         return diagnostic
 
     def _mistake_diagnostic(self, mistake: Mistake) -> types.Diagnostic:
-        return _error(self.positions.range(mistake.span), mistake.message, code=mistake.rule)
+        message = _with_help(mistake.message, mistake.help)
+        return _error(self.positions.range(mistake.span), message, code=mistake.rule)
+
+
+def _with_help(message: str, help: str) -> str:
+    return f"{message}\n{help}" if help else message
 
 
 def _touches(span: Span, start: int, end: int) -> bool:

@@ -41,6 +41,7 @@ class Mistake(NamedTuple):
 
     span: Span
     message: str
+    help: str = ""
     rule: str | None = None
     """Only a policy that does not compile has a rule. Any other mistake stops a run."""
 
@@ -86,8 +87,7 @@ def check_settings(path: str, config_path: str, buffers: Mapping[str, bytes]) ->
         summaries |= {rule.name: rule.summary for rule in rulebook.rules}
         for problem in rulebook.errors:
             if problem.span.source.path == path:
-                message = f"{problem.message}\n{problem.help}" if problem.help else problem.message
-                mistakes.append(Mistake(problem.span, message, problem.rule.name))
+                mistakes.append(Mistake(problem.span, problem.message, problem.help, problem.rule.name))
         for cluster in (config.cluster, *config.clusters):
             describe_classes(cluster.hardware, Drivers(config.drivers))
     except ErrorInFile as error:
@@ -133,7 +133,7 @@ def _schema_mistakes(document: Document, kind: FileKind) -> list[Mistake]:
     schemas = data.load_json("config")
     schema = schemas["$defs"][kind.definition]
     errors = schema_validation.schema_errors(document.roots[0], schema, root=schemas, title=kind.title)
-    return [Mistake(error.span, f"{error.message}\n{error.help}" if error.help else error.message) for error in errors]
+    return [Mistake(error.span, error.message, error.help) for error in errors]
 
 
 def _unless_known(mistake: Mistake, known: list[Mistake]) -> list[Mistake]:
