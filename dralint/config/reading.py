@@ -5,7 +5,8 @@ import stat
 import sys
 
 from dralint import data, limits, schema_validation
-from dralint.errors import DralintError, ErrorInFile
+from dralint.errors import DralintError
+from dralint.source.error_in_file import ErrorInFile
 from dralint.source.nodes import YamlNode
 from dralint.source.parsing.parser import parse
 from dralint.source.text import Source, Span
@@ -21,7 +22,7 @@ def error_at(span: Span, message: str, help: str = "") -> DralintError:
     """An error that begins with its position, for the caller to raise."""
     if help:
         message = f"{message}; {help}"
-    return ErrorInFile(span.source.path, span.where(), message)
+    return ErrorInFile(span.source.path, span.source.position(span.start), message)
 
 
 def read_bytes(path: str, what: str, most: int = limits.FILE_BYTES, tree: Tree = DISK) -> bytes:

@@ -211,7 +211,8 @@ class Server(LanguageServer):
         if settings := self.session.settings.get(path):
             diagnostics += map(self._mistake_diagnostic, settings.mistakes)
         if failure := self.session.failures.get(path):
-            diagnostics.append(_error(types.Range(_START_OF_FILE, _START_OF_FILE), f"dralint cannot run: {failure}"))
+            message = f"dralint cannot run: {failure.message}"
+            diagnostics.append(_error(types.Range(_START_OF_FILE, _START_OF_FILE), message))
         return diagnostics
 
     def _failed_release_diagnostic(self, finding: Finding) -> types.Diagnostic:

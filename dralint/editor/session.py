@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from dralint.analysis.selector_attributes import find_fault
 from dralint.cel.selector import compile_selector
@@ -18,6 +19,7 @@ from dralint.engine.run import LintJob
 from dralint.engine.scope import Scope
 from dralint.errors import DralintError
 from dralint.model.project import ProjectModel
+from dralint.source.error_in_file import ErrorInFile
 from dralint.source.listing import is_within
 from dralint.source.parsing.quick.lines import parse_line
 from dralint.source.text import Source
@@ -25,6 +27,14 @@ from dralint.source.text import Source
 CHECKS_BETWEEN_CLEANUPS = 50
 MOST_IDLE_PROJECTS = 3
 """So many projects stay loaded without an open file, since the user often closes one file and opens another."""
+
+
+class Failure(NamedTuple):
+    """Why an open file could not be checked, such as a mistake in the configuration."""
+
+    message: str
+    path: str | None = None
+    """The file that has the mistake, if that is known."""
 
 
 class Session:
@@ -37,8 +47,8 @@ class Session:
         """The findings of each open file, by path."""
         self.failed_releases: dict[str, list[Finding]] = {}
         """For each open values file, the findings elsewhere which say that helm refuses a release that uses it."""
-        self.failures: dict[str, str] = {}
-        """Why an open file could not be checked, such as a mistake in the configuration."""
+        self.failures: dict[str, Failure] = {}
+        """The open files that could not be checked, by path."""
         self.settings: dict[str, SettingsCheck] = {}
         """For each open configuration, policy file or driver profile, what its unsaved text was found to hold."""
         self._options = options
@@ -160,13 +170,14 @@ class Session:
         try:
             findings = self._findings_for(root, paths)
         except DralintError as error:
-            self.failures |= dict.fromkeys(paths, str(error))
+            faulty_path = error.path if isinstance(error, ErrorInFile) else None
+            self.failures |= dict.fromkeys(paths, Failure(str(error), faulty_path))
             return
         except Exception as error:
             if os.environ.get("DRALINT_DEBUG"):
                 raise
             self._projects.pop(root, None)
-            self.failures |= dict.fromkeys(paths, f"internal error, {type(error).__name__}: {error}")
+            self.failures |= dict.fromkeys(paths, Failure(f"internal error, {type(error).__name__}: {error}"))
             return
         for path in paths:
             self.findings[path] = [finding for finding in findings if finding.problem.span.source.path == path]
@@ -203,8 +214,9 @@ class Session:
             if check := check_settings(path, self._configuration_for(path), self._buffers):
                 self.settings[path] = check
                 self.findings[path] = []
-                if check.mistakes or self.failures.get(path, "").startswith(check.shown_path):
-                    self.failures.pop(path, None)
+                failure = self.failures.get(path)
+                if failure and (check.mistakes or failure.path == path):
+                    del self.failures[path]
 
     def _configuration_for(self, path: str) -> str:
         if os.path.basename(path) == FILE_NAME:

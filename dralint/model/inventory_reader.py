@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dralint import limits
 from dralint.config.reading import STDIN, read_bytes
-from dralint.errors import DralintError, ErrorInFile
+from dralint.errors import DralintError
 from dralint.kube import quantity
 from dralint.kube.json_data import Json, as_dict, as_list, as_str, dicts_in, get_path
 from dralint.model.dumps.dump import Dump, Piece
@@ -14,6 +14,7 @@ from dralint.model.dumps.json_dump import read_json
 from dralint.model.dumps.terminal import refuse_text_for_people, without_terminal_lines
 from dralint.model.dumps.yaml_dump import read_yaml
 from dralint.model.inventory import NoObjectsError
+from dralint.source.error_in_file import ErrorInFile
 from dralint.source.manifest import objects_in
 from dralint.source.nodes import ABSENT, YamlNode
 from dralint.source.tree import DISK, Tree
@@ -131,7 +132,7 @@ def _error_with_position(dump: Dump, pieces: list[Piece], item: Json, mistake: _
             node = _follow(root, mistake.path)
             if node is not ABSENT:
                 return dump.error_in(piece, node.key_span.start, mistake.message)
-    return ErrorInFile(dump.path, shown_path(dump.path), mistake.message)
+    return ErrorInFile(dump.path, None, mistake.message)
 
 
 def _follow(node: YamlNode, path: FieldPath) -> YamlNode:

@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
-from dralint.errors import DralintError, ErrorInFile
+from dralint.errors import DralintError
 from dralint.source import git
+from dralint.source.error_in_file import ErrorInFile
 from dralint.source.listing import is_within
 from dralint.source.tree import DISK, Tree
 from dralint.words import shown_path
@@ -105,7 +106,7 @@ def hiding_text_in_errors(is_outside: Callable[[str], bool]) -> Iterator[None]:
         yield
     except ErrorInFile as error:
         if is_outside(error.path):
-            raise DralintError(f"{error.place}: there is a mistake here; {TEXT_NOT_SHOWN}") from None
+            raise ErrorInFile(error.path, error.position, f"there is a mistake here; {TEXT_NOT_SHOWN}") from None
         raise
 
 

@@ -120,7 +120,7 @@ def test_a_failure_of_git_is_reported_until_it_is_fixed(repo):
     repo.write({".git/index": "damaged"})
     session.rescan_disk()
     session.lint()
-    assert "is damaged" in session.failures[path]
+    assert "is damaged" in session.failures[path].message
     (repo.path / ".git/index").unlink()
     session.lint()
     assert (session.failures, len(session.findings[path])) == ({}, 1)

@@ -194,7 +194,19 @@ def test_the_language_server_shows_no_text_from_outside(repo, outside):
     session.edit(os.path.abspath("a.yaml"), o.BROKEN_TEXT)
     session.lint()
     (failure,) = session.failures.values()
-    assert failure == f".dralint.yaml:1:1: there is a mistake here; {NOT_SHOWN}"
+    assert failure.message == f".dralint.yaml:1:1: there is a mistake here; {NOT_SHOWN}"
+
+
+def test_an_open_configuration_from_outside_shows_where_its_mistake_is(repo, outside):
+    text = "external: {}\nexternal: {}\n"
+    os.symlink(outside("config.yaml", text), ".dralint.yaml")
+    path = os.path.abspath(".dralint.yaml")
+    session = Session(Options())
+    session.edit(path, text)
+    session.lint()
+    (mistake,) = session.settings[path].mistakes
+    assert (mistake.span.line, mistake.message) == (2, f"there is a mistake here; {NOT_SHOWN}")
+    assert session.failures == {}
 
 
 @pytest.mark.helm

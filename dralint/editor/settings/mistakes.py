@@ -9,16 +9,16 @@ from dralint import catalog, data, schema_validation
 from dralint.config.reading import read_bytes
 from dralint.config.settings import FILE_NAME, Config
 from dralint.engine.loading import load_config
-from dralint.errors import DralintError, ErrorInFile
+from dralint.errors import DralintError
 from dralint.model.described_hardware import describe_classes
 from dralint.model.drivers import Drivers
 from dralint.policies.rulebook import Rulebook
 from dralint.source.boundary import link_that_leaves
 from dralint.source.document import Document
+from dralint.source.error_in_file import ErrorInFile
 from dralint.source.parsing.parser import parse
-from dralint.source.text import Source, Span
+from dralint.source.text import Position, Source, Span
 from dralint.source.tree import DISK, Tree
-from dralint.words import shown_path
 
 
 class FileKind(NamedTuple):
@@ -50,7 +50,6 @@ class SettingsCheck(NamedTuple):
     """What was found in one open file with settings."""
 
     kind: FileKind
-    shown_path: str
     mistakes: list[Mistake]
     rule_summaries: dict[str, str]
     """The rules and policies that the file can name, each with its summary."""
@@ -92,11 +91,11 @@ def check_settings(path: str, config_path: str, buffers: Mapping[str, bytes]) ->
             describe_classes(cluster.hardware, Drivers(config.drivers))
     except ErrorInFile as error:
         if error.path == path:
-            mistakes += _unless_known(Mistake(_span_of(error, document), _message_of(error)), mistakes)
+            mistakes += _unless_known(Mistake(_span_at(error.position, document), error.reason), mistakes)
     except DralintError:
         pass  # It has no place in this file. The project reports it, once the file is saved.
     summaries.pop("", None)
-    return SettingsCheck(kind, shown_path(path), mistakes, summaries)
+    return SettingsCheck(kind, mistakes, summaries)
 
 
 def _load(config_path: str, tree: Tree) -> Config:
@@ -140,21 +139,17 @@ def _unless_known(mistake: Mistake, known: list[Mistake]) -> list[Mistake]:
     return [] if any(other.span.start == mistake.span.start for other in known) else [mistake]
 
 
-def _message_of(error: ErrorInFile) -> str:
-    return str(error).removeprefix(f"{error.place}: ")
-
-
-def _span_of(error: ErrorInFile, document: Document) -> Span:
-    """An error gives only a line and a column. The span is that of the key or value there, or the rest of the line."""
+def _span_at(position: Position | None, document: Document) -> Span:
+    """The key or value that begins there, or else the rest of the line."""
     source = document.source
-    *_, line, column = ["", "", *error.place.split(":")]
-    if not (line.isdecimal() and column.isdecimal() and 0 < int(line) <= len(source.line_starts)):
+    if position is None or position.line > len(source.line_starts):
         return Span(source, 0, 0)
-    line_start = source.line_starts[int(line) - 1]
-    start = line_start + int(column) - 1
+    line_start = source.line_starts[position.line - 1]
+    start = line_start + position.column - 1
     for root in document.roots:
         for node in root.descendants():
             for span in (node.key_span, node.head_span):
                 if span.start == start:
                     return span
-    return Span(source, start, max(start, line_start + len(source.line(int(line)))))
+    line_end = line_start + len(source.line(position.line))
+    return Span(source, start, max(start, line_end))

@@ -3,11 +3,10 @@
 import codecs
 from typing import NamedTuple
 
-from dralint.errors import ErrorInFile
 from dralint.source.document import Document
+from dralint.source.error_in_file import ErrorInFile
 from dralint.source.parsing.parser import parse
-from dralint.source.text import Source
-from dralint.words import shown_path
+from dralint.source.text import Position, Source
 
 
 class Piece(NamedTuple):
@@ -52,7 +51,7 @@ class Dump:
         line_breaks = data.count(b"\n", 0, offset) + data.count(b"\r", 0, offset) - data.count(b"\r\n", 0, offset)
         line_start = max(data.rfind(b"\n", 0, offset), data.rfind(b"\r", 0, offset)) + 1
         column = len(_decode(data[line_start:offset])) + 1
-        return ErrorInFile(self.path, f"{shown_path(self.path)}:{line_breaks + 1}:{column}", message)
+        return ErrorInFile(self.path, Position(line_breaks + 1, column), message)
 
 
 class Parsed(NamedTuple):
