@@ -21,7 +21,7 @@ with atheris.instrument_imports(include=["dralint"]):
     from dralint.cel.values import Domains, Quantity
     from dralint.kube import go_regex
     from dralint.kube.release import Release
-    from dralint.model.drivers import Drivers
+    from dralint.model.clusters.drivers import Drivers
 
 DRIVER = "gpu.nvidia.com"
 PROFILE = Drivers().by_name[DRIVER]

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from dralint.model.claims import Claim, Request, RequestOption
-from dralint.model.drivers import Profile
-from dralint.model.links import ResolvedRef
+from dralint.model.clusters.drivers import Profile
+from dralint.model.pods.workloads import ClaimUse
+from dralint.model.references.links import ResolvedRef
 from dralint.model.view import BundleView
-from dralint.model.workloads import ClaimUse
 
 
 def requests_where(claim: Claim, holds: Callable[[RequestOption], bool]) -> list[Request]:

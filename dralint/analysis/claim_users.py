@@ -5,12 +5,12 @@ from functools import cached_property
 from itertools import islice
 
 from dralint.kube.json_data import Json, as_dict, as_list, dicts_in
-from dralint.model.bundle_index import BundleIndex
 from dralint.model.cache import Cache
-from dralint.model.links import ResolvedRef
-from dralint.model.node_requirements import NodeRequirements
+from dralint.model.pods.node_requirements import NodeRequirements
+from dralint.model.pods.workloads import WorkloadId
+from dralint.model.references.bundle_index import BundleIndex
+from dralint.model.references.links import ResolvedRef
 from dralint.model.view import BundleView
-from dralint.model.workloads import WorkloadId
 from dralint.subsets import EMPTY, Groups, Numbered, Subset, only, positions_in, subset_at
 
 Condition = Callable[[ResolvedRef], bool]

@@ -10,8 +10,8 @@ from dralint.bundles.helm.values import merge_values
 from dralint.doubt import Doubt
 from dralint.lazy_regex import lazy_regex
 from dralint.model.contents import Contents
-from dralint.model.pod_specs import is_built_in_workload
-from dralint.model.workloads import Workload
+from dralint.model.pods.pod_specs import is_built_in_workload
+from dralint.model.pods.workloads import Workload
 from dralint.source.document import Document, TextRange
 from dralint.source.dra_text import Marker
 from dralint.source.manifest import Manifest

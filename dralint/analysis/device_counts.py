@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dralint.doubt import Doubt
-from dralint.model.bundle_index import BundleIndex
 from dralint.model.cache import Cache
 from dralint.model.claims import Claim, ClaimKind, RequestOption
-from dralint.model.links import ResolvedRef
-from dralint.model.pod_groups import group_sharing, is_in_unknown_group
+from dralint.model.pods.pod_groups import group_sharing, is_in_unknown_group
+from dralint.model.pods.queue_labels import waits_for_its_turn
+from dralint.model.pods.workloads import Workload
 from dralint.model.project import ProjectModel
-from dralint.model.queue_labels import waits_for_its_turn
+from dralint.model.references.bundle_index import BundleIndex
+from dralint.model.references.links import ResolvedRef
 from dralint.model.view import BundleView, WorkloadInView
-from dralint.model.workloads import Workload
 from dralint.subsets import Numbered, Subset
 
 

@@ -6,7 +6,7 @@ from dralint.cel.selector import Program
 from dralint.cel.tree import Expr
 from dralint.kube import names
 from dralint.lazy_regex import lazy_regex
-from dralint.model.drivers import Drivers
+from dralint.model.clusters.drivers import Drivers
 from dralint.words import closest, quote
 
 _TO_BE_REPLACED = lazy_regex(r"[$%@<>{}\[\]]|__|[A-Z]_[A-Z]")

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from dralint.doubt import Doubt
 from dralint.model.claims import Claim
-from dralint.model.definitions import same_namespace
+from dralint.model.pods.workloads import PodClaimRef, Workload, read_claim_ref
+from dralint.model.references.definitions import same_namespace
 from dralint.model.view import BundleView
-from dralint.model.workloads import PodClaimRef, Workload, read_claim_ref
 from dralint.source.nodes import YamlNode
 
 _FIELD = "resourceClaims"

@@ -2,10 +2,10 @@
 
 from dralint.doubt import Doubt
 from dralint.model.claims import Claim
-from dralint.model.drivers import Profile
-from dralint.model.links import ResolvedRef
+from dralint.model.clusters.drivers import Profile
+from dralint.model.pods.workloads import Workload
+from dralint.model.references.links import ResolvedRef
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 
 
 def profiles_taking_devices(view: BundleView, claim: Claim) -> list[Profile]:

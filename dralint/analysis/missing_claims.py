@@ -9,9 +9,9 @@ from dralint.doubt import Doubt
 from dralint.edits import set_value
 from dralint.model.cache import Cache
 from dralint.model.claims import Claim, ClaimKind
-from dralint.model.links import Link
-from dralint.model.patterns import Patterns
 from dralint.model.project import ProjectModel
+from dralint.model.references.links import Link
+from dralint.model.references.patterns import Patterns
 from dralint.model.view import BundleView
 from dralint.problems import Fix, Related
 from dralint.source.manifest import objects_in

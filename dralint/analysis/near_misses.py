@@ -3,7 +3,7 @@
 from dralint.doubt import Doubt
 from dralint.lazy_regex import lazy_regex
 from dralint.model.claims import Claim, ClaimKind
-from dralint.model.links import Link, LinkStatus
+from dralint.model.references.links import Link, LinkStatus
 from dralint.model.view import BundleView
 from dralint.source.placeholders import PLACEHOLDER, has_literal_part
 from dralint.spelling import Spelling

@@ -2,7 +2,7 @@
 
 from dralint.analysis.legacy_limits import classes_serving
 from dralint.model.claims import IMPLICIT_RESOURCE_PREFIX
-from dralint.model.inventory import as_manifest
+from dralint.model.clusters.inventory import as_manifest
 from dralint.model.view import BundleView
 from dralint.source.manifest import Manifest
 

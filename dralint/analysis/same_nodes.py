@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from dralint.analysis.legacy_limits import claim_for_same_driver, classes_serving, profiles_taking_devices
 from dralint.doubt import Doubt
-from dralint.model.containers import ExtendedResource
-from dralint.model.drivers import Profile
-from dralint.model.links import ResolvedRef
+from dralint.model.clusters.drivers import Profile
+from dralint.model.pods.containers import ExtendedResource
+from dralint.model.pods.workloads import Workload
 from dralint.model.project import ProjectModel
+from dralint.model.references.links import ResolvedRef
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 
 
 class _DevicePool(NamedTuple):

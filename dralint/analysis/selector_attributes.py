@@ -13,7 +13,7 @@ from dralint.cel.selector import Program
 from dralint.cel.tree import Call, Expr, Identifier, Literal, Select
 from dralint.cel.values import Quantity, type_name
 from dralint.kube import semver
-from dralint.model.drivers import SHARED_ATTRIBUTES, SHARED_DOMAIN, Profile
+from dralint.model.clusters.drivers import SHARED_ATTRIBUTES, SHARED_DOMAIN, Profile
 from dralint.words import closest, join_words, quote
 
 _SAMPLE_VALUES = {"string": "1", "int": 1, "bool": True, "version": semver.parse("1.0.0"), "quantity": Quantity(1)}

@@ -11,7 +11,7 @@ from dralint.cel.tree import Location, extent
 from dralint.doubt import Doubt
 from dralint.edits import rewrite
 from dralint.model.claims import Selector
-from dralint.model.drivers import Profile
+from dralint.model.clusters.drivers import Profile
 from dralint.model.view import BundleView
 from dralint.problems import Fix, Problem
 from dralint.source.manifest import Manifest

@@ -8,8 +8,8 @@ from dralint.analysis.claim_users import ClaimUsers
 from dralint.doubt import Doubt
 from dralint.lazy_regex import lazy_regex
 from dralint.model.claims import Claim, ClaimKind
-from dralint.model.drivers import Profile
-from dralint.model.links import ResolvedRef
+from dralint.model.clusters.drivers import Profile
+from dralint.model.references.links import ResolvedRef
 from dralint.model.view import BundleView
 from dralint.problems import Related
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from dralint.doubt import Doubt
 from dralint.model.claims import Claim, ClaimKind
 from dralint.model.class_names import possible_claim_names
-from dralint.model.definitions import same_namespace
-from dralint.model.links import Link, LinkStatus
+from dralint.model.pods.workloads import KIND_BY_REFERENCE_FIELD
+from dralint.model.references.definitions import same_namespace
+from dralint.model.references.links import Link, LinkStatus
 from dralint.model.view import BundleView
-from dralint.model.workloads import KIND_BY_REFERENCE_FIELD
 from dralint.skips import Skip, SkipKind, skip_at
 from dralint.source.manifest import Manifest
 from dralint.source.placeholders import UNKNOWN

@@ -13,10 +13,10 @@ from dralint.bundles.ordering import Cause, Delay, Ordering
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt, all_but
 from dralint.model.claims import Claim
-from dralint.model.definitions import same_namespace
+from dralint.model.pods.workloads import Workload
 from dralint.model.project import ProjectModel
+from dralint.model.references.definitions import same_namespace
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.problems import Problem, Related
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from dralint.catalog import Severity, load_rule
 from dralint.doubt import Doubt
-from dralint.model.links import Link, LinkStatus
+from dralint.model.pods.workloads import PodLayout
+from dralint.model.references.links import Link, LinkStatus
 from dralint.model.view import BundleView
-from dralint.model.workloads import PodLayout
 from dralint.problems import Problem, Related
 from dralint.words import quote
 

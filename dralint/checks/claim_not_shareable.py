@@ -7,9 +7,9 @@ from dralint.analysis.claim_users import ClaimUsers
 from dralint.analysis.sharing import SharingObstacle, sharing_obstacle
 from dralint.catalog import Severity, load_rule
 from dralint.doubt import Doubt, all_but
-from dralint.model.links import ResolvedRef
+from dralint.model.pods.workloads import PodLayout
+from dralint.model.references.links import ResolvedRef
 from dralint.model.view import BundleView
-from dralint.model.workloads import PodLayout
 from dralint.problems import Problem, Related
 
 RULE = load_rule("claim-not-shareable")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dralint.catalog import load_rule
 from dralint.model.claims import ClaimKind
-from dralint.model.links import LinkStatus
+from dralint.model.references.links import LinkStatus
 from dralint.model.view import BundleView
 from dralint.problems import Problem, Related
 from dralint.words import quote

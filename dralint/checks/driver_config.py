@@ -10,7 +10,7 @@ from dralint.edits import set_value
 from dralint.kube import names
 from dralint.lazy_regex import lazy_regex
 from dralint.model.claims import OpaqueConfig, RequestOption
-from dralint.model.drivers import Profile
+from dralint.model.clusters.drivers import Profile
 from dralint.model.view import BundleView
 from dralint.problems import Fix, Problem
 from dralint.schema_validation.errors import SchemaError, UnknownChoice, UnknownField

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dralint.catalog import Severity, load_rule
 from dralint.doubt import Doubt
 from dralint.kube.release import MAIN_GATE
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.problems import Problem
 
 RULE = load_rule("feature-gate")

@@ -6,9 +6,9 @@ from dralint.catalog import Severity, load_rule
 from dralint.doubt import Doubt
 from dralint.edits import insert, remove, replace_entry
 from dralint.model.claims import ClaimKind
-from dralint.model.node_requirements import HOSTNAME
+from dralint.model.pods.node_requirements import HOSTNAME
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.problems import Fix, Problem
 
 RULE = load_rule("node-name-pinning")

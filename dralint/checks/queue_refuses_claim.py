@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt, all_but
-from dralint.model.queue_labels import kueue_label, uses_kai
+from dralint.model.pods.queue_labels import kueue_label, uses_kai
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.problems import Problem
 from dralint.source.manifest import Manifest
 

@@ -9,7 +9,7 @@ from dralint.catalog import load_rule
 from dralint.doubt import Doubt
 from dralint.kube import quantity
 from dralint.model.claims import MAX_DEVICES_PER_CLAIM
-from dralint.model.links import ResolvedRef
+from dralint.model.references.links import ResolvedRef
 from dralint.model.view import BundleView
 from dralint.problems import Problem, Related, Size
 from dralint.source.manifest import Manifest

@@ -7,8 +7,8 @@ from dralint.catalog import load_rule
 from dralint.doubt import Doubt, all_but
 from dralint.edits import add_to_list
 from dralint.model.claims import Claim, OpaqueConfig, RequestOption
+from dralint.model.pods.workloads import PodClaimRef, PodLayout, Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import PodClaimRef, PodLayout, Workload
 from dralint.problems import Fix, Problem
 from dralint.words import quote
 

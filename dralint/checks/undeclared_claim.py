@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dralint.catalog import Severity, load_rule
 from dralint.doubt import Doubt, all_but
 from dralint.edits import set_value
+from dralint.model.pods.workloads import ClaimUse, PodClaimRef, PodLayout, Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import ClaimUse, PodClaimRef, PodLayout, Workload
 from dralint.problems import Fix, Problem, Related
 from dralint.words import closest, join_quoted, quote
 

@@ -7,8 +7,8 @@ from dralint.doubt import Doubt, all_but
 from dralint.edits import set_value
 from dralint.kube import names
 from dralint.model.claims import Claim, Request
+from dralint.model.pods.workloads import ClaimUse, Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import ClaimUse, Workload
 from dralint.problems import Fix, Problem, Related
 from dralint.words import closest, join_quoted, quote
 

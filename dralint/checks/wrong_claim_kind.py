@@ -6,7 +6,7 @@ from dralint.analysis.sharing import sign_of_sharing
 from dralint.catalog import load_rule
 from dralint.edits import rename
 from dralint.model.claims import ClaimKind
-from dralint.model.links import LinkStatus
+from dralint.model.references.links import LinkStatus
 from dralint.model.view import BundleView
 from dralint.problems import Fix, Problem, Related
 from dralint.words import quote

@@ -4,7 +4,7 @@ import os
 
 from dralint.errors import DralintError
 from dralint.kube.json_data import Json, get_path
-from dralint.model.inventory_reader import read_objects
+from dralint.model.clusters.inventory_reader import read_objects
 
 _OPTION = "--inventory"
 _START_BYTES = 200

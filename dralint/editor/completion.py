@@ -9,11 +9,11 @@ from dralint.admission.pods import REFERENCE_FIELDS
 from dralint.engine.scope import Scope
 from dralint.lazy_regex import lazy_regex
 from dralint.model.claims import Claim
-from dralint.model.cluster import Cluster
-from dralint.model.definitions import same_namespace
+from dralint.model.clusters.cluster import Cluster
+from dralint.model.pods.workloads import Workload
 from dralint.model.project import ProjectModel
+from dralint.model.references.definitions import same_namespace
 from dralint.model.view import BundleView, WorkloadInView
-from dralint.model.workloads import Workload
 from dralint.source.text import Source
 
 _FIELD_BEING_TYPED = lazy_regex(r"""(?P<key>\w+)["']?:\s*["']?(?P<value>[\w.-]*)$""")

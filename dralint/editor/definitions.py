@@ -6,8 +6,8 @@ from typing import NamedTuple
 from dralint.bundles.helm.snapshot import is_in_archive
 from dralint.engine.scope import Scope
 from dralint.lazy_regex import lazy_regex
-from dralint.model.links import Link
 from dralint.model.project import ProjectModel
+from dralint.model.references.links import Link
 from dralint.model.view import BundleView
 from dralint.source.nodes import YamlNode
 from dralint.source.origin import as_written, origin_of

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dralint.analysis.unchecked import unchecked_values
 from dralint.checks import CheckFunction
 from dralint.engine.rule_set import RuleSet
-from dralint.model.cluster import Cluster
+from dralint.model.clusters.cluster import Cluster
 from dralint.model.view import BundleView
 from dralint.problems import Problem, crash
 from dralint.skips import Skip

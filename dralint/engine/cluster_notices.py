@@ -2,7 +2,7 @@
 
 from dralint.engine.project import Project
 from dralint.engine.scope import Scope
-from dralint.model.cluster import Cluster
+from dralint.model.clusters.cluster import Cluster
 from dralint.words import quote
 
 

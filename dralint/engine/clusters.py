@@ -11,10 +11,10 @@ from dralint.engine.paths import absolute_path
 from dralint.errors import DralintError
 from dralint.kube.json_data import Json
 from dralint.kube.release import Release, parse_version
-from dralint.model.cluster import Cluster
-from dralint.model.described_hardware import DescribedClass, describe_classes
-from dralint.model.drivers import Drivers
-from dralint.model.inventory import Inventory, NoObjectsError
+from dralint.model.clusters.cluster import Cluster
+from dralint.model.clusters.described_hardware import DescribedClass, describe_classes
+from dralint.model.clusters.drivers import Drivers
+from dralint.model.clusters.inventory import Inventory, NoObjectsError
 from dralint.source.boundary import hiding_text_in_errors, link_that_leaves
 from dralint.words import join_words, quote, suggest
 

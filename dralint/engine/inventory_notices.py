@@ -7,9 +7,9 @@ from dralint.errors import DralintError
 from dralint.kube.json_data import as_str, dicts_in, get_path
 from dralint.kube.release import Release, minor_in
 from dralint.model.claims import ClaimKind
-from dralint.model.described_hardware import DescribedClass
-from dralint.model.drivers import Drivers
-from dralint.model.inventory import SAVE_COMMAND, Inventory
+from dralint.model.clusters.described_hardware import DescribedClass
+from dralint.model.clusters.drivers import Drivers
+from dralint.model.clusters.inventory import SAVE_COMMAND, Inventory
 from dralint.words import closest, join_words, quote
 
 _PLURALS = {

@@ -22,7 +22,7 @@ from dralint.engine.scope import Scope
 from dralint.engine.skip_list import SkipList
 from dralint.engine.suppressions import UNUSED_SUPPRESSION, Suppressor
 from dralint.engine.tentative import certain_problems, without_repeats
-from dralint.model.cluster import Cluster
+from dralint.model.clusters.cluster import Cluster
 from dralint.model.project import ProjectModel
 from dralint.model.view import BundleView
 from dralint.problems import Problem, Related

@@ -50,7 +50,7 @@ class Options:
 
     def read_inventory(self, path: str) -> list[Json]:
         """An inventory's objects. A pipe can be read only once, so it is kept for the next project."""
-        from dralint.model.inventory_reader import read_objects  # Most runs have no inventory.
+        from dralint.model.clusters.inventory_reader import read_objects  # Most runs have no inventory.
 
         if self.is_regular_file(path):
             return read_objects(path, self.tree.for_option(path))

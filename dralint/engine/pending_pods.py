@@ -10,8 +10,8 @@ from dralint.engine.options import Options
 from dralint.engine.paths import find_project_root
 from dralint.errors import DralintError
 from dralint.kube.json_data import Json
-from dralint.model.drivers import Drivers
-from dralint.model.inventory import SAVE_COMMAND, name_of, namespaced_name
+from dralint.model.clusters.drivers import Drivers
+from dralint.model.clusters.inventory import SAVE_COMMAND, name_of, namespaced_name
 from dralint.scheduler.allocation.allocations import Allocation
 from dralint.scheduler.explanation.notes import assumptions, not_modelled_in_why, unsaved_events
 from dralint.scheduler.explanation.pending import PodExplainer, PodExplanation, is_pending, unused_claims

@@ -16,10 +16,10 @@ from dralint.engine.run import LintJob
 from dralint.engine.skip_list import ABOUT_A_BUILD, SkipList
 from dralint.errors import DralintError
 from dralint.kube.json_data import Json
-from dralint.model.cluster import Cluster
-from dralint.model.inventory import Inventory
+from dralint.model.clusters.cluster import Cluster
+from dralint.model.clusters.inventory import Inventory
+from dralint.model.pods.workloads import Workload, WorkloadId
 from dralint.model.view import BundleView, WorkloadInView
-from dralint.model.workloads import Workload, WorkloadId
 from dralint.scheduler.described import described_snapshots, without_unknown_nodes
 from dralint.scheduler.explanation.notes import (
     DESCRIBED_HARDWARE,

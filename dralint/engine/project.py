@@ -22,10 +22,10 @@ from dralint.engine.options import Options
 from dralint.engine.paths import STDIN_PATH, folder_of
 from dralint.kube.release import Release
 from dralint.model.claims import IMPLICIT_RESOURCE_PREFIX
-from dralint.model.cluster import Cluster
+from dralint.model.clusters.cluster import Cluster
+from dralint.model.clusters.drivers import Drivers
 from dralint.model.contents import AUTOSCALER_GROUPS, Contents, read_contents
 from dralint.model.custom_resources import CustomResources
-from dralint.model.drivers import Drivers
 from dralint.model.project import ProjectModel
 from dralint.source import git, listing, signals
 from dralint.source.boundary import hiding_text_in_errors

@@ -4,7 +4,7 @@ from dralint import catalog, checks
 from dralint.catalog import RequiredOption, Rule, Severity, Trait
 from dralint.checks import Check
 from dralint.engine.project import Project
-from dralint.model.cluster import Cluster
+from dralint.model.clusters.cluster import Cluster
 from dralint.problems import Problem
 
 _OFF = "off"

@@ -13,12 +13,11 @@ from dralint.bundles.bundle import Bundle
 from dralint.bundles.helm.release import ChartRelease
 from dralint.bundles.helm.values import merge_values
 from dralint.doubt import Doubt
-from dralint.model import pod_specs
 from dralint.model.cache import Cache
 from dralint.model.claim_reader import read_claim, read_class, read_selectors
 from dralint.model.claims import Claim, ClaimKind, DeviceClass, Selector
 from dralint.model.class_names import ClassMention, class_names_in_custom_resource, mentions_of
-from dralint.model.cluster import Cluster
+from dralint.model.clusters.cluster import Cluster
 from dralint.model.custom_resources import (
     CustomResources,
     KindDescription,
@@ -27,8 +26,9 @@ from dralint.model.custom_resources import (
     described_workloads,
 )
 from dralint.model.dropped_keys import DroppedKey, find_dropped_keys
-from dralint.model.scaling import KNATIVE_GROUP
-from dralint.model.workloads import Workload
+from dralint.model.pods import pod_specs
+from dralint.model.pods.scaling import KNATIVE_GROUP
+from dralint.model.pods.workloads import Workload
 from dralint.problems import Problem, crash
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
@@ -37,8 +37,8 @@ from dralint.source.text import Source
 
 if TYPE_CHECKING:
     from dralint.config.operators.description import Operator
-    from dralint.model.chart_values import UnrenderedValues
     from dralint.model.stack.installs import Install
+    from dralint.model.values.chart_values import UnrenderedValues
 
 _CONTEXT_KINDS = ("Namespace", "ResourceQuota")
 _QUEUE_GROUPS = ("kueue.x-k8s.io", "scheduling.run.ai")
@@ -261,12 +261,12 @@ class _Reader:
 
     def _add_bare_values(self, result: AdmissionResult, values: YamlNode) -> None:
         """Values for which no release is declared."""
-        from dralint.model.chart_values import release_of_values
+        from dralint.model.values.chart_values import release_of_values
 
         self._add_values(result, release_of_values(result.manifest, values))
 
     def _add_values(self, result: AdmissionResult, release: ChartRelease) -> None:
-        from dralint.model.chart_values import read_values
+        from dralint.model.values.chart_values import read_values
 
         in_values = read_values(result, release)
         self._contents.workloads.extend(in_values.workloads)

@@ -13,11 +13,11 @@ from dralint.doubt import Doubt
 from dralint.kube.release import Release
 from dralint.model.claim_reader import generate_claim
 from dralint.model.claims import Claim, ClaimKind
-from dralint.model.containers import Container, ContainerClaim, read_container
-from dralint.model.pod_admission import admit_pod, references_only
-from dralint.model.pod_specs import Ancestor, count_pods
-from dralint.model.scaling import most_replicas_in
-from dralint.model.workloads import PodLayout, Workload
+from dralint.model.pods.containers import Container, ContainerClaim, read_container
+from dralint.model.pods.pod_admission import admit_pod, references_only
+from dralint.model.pods.pod_specs import Ancestor, count_pods
+from dralint.model.pods.scaling import most_replicas_in
+from dralint.model.pods.workloads import PodLayout, Workload
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode
 

@@ -12,11 +12,11 @@ from dralint.bundles.discovery import Discovery
 from dralint.bundles.helm.tracing.rendered import is_given
 from dralint.model.cache import Cache
 from dralint.model.claims import Claim
+from dralint.model.clusters.drivers import Drivers
 from dralint.model.contents import Contents
-from dralint.model.definitions import Definitions
-from dralint.model.drivers import Drivers
-from dralint.model.links import Linker, LinkStatus, ResolvedRef
-from dralint.model.unseen import Unseen
+from dralint.model.references.definitions import Definitions
+from dralint.model.references.links import Linker, LinkStatus, ResolvedRef
+from dralint.model.references.unseen import Unseen
 from dralint.model.view import BundleView, WorkloadInView
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode

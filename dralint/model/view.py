@@ -9,11 +9,11 @@ from dralint.bundles.bundle import Bundle
 from dralint.doubt import Doubt
 from dralint.model.claims import Claim, DeviceClass, RequestOption, required_driver
 from dralint.model.class_names import ClassMention
+from dralint.model.clusters.drivers import Profile
+from dralint.model.clusters.inventory import as_manifest
 from dralint.model.contents import Contents
-from dralint.model.drivers import Profile
-from dralint.model.inventory import as_manifest
-from dralint.model.links import Link, LinkStatus, ResolvedRef
-from dralint.model.workloads import Workload
+from dralint.model.pods.workloads import Workload
+from dralint.model.references.links import Link, LinkStatus, ResolvedRef
 from dralint.source.manifest import Manifest
 
 if TYPE_CHECKING:

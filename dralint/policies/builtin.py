@@ -6,8 +6,8 @@ from typing import NamedTuple
 from dralint.analysis.counting.stray_limits import all_workloads
 from dralint.doubt import Doubt
 from dralint.model.claims import Claim, ClaimKind, RequestOption
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.policies.policy import Policy
 from dralint.policies.targets import claim_targets, matches_any, workload_target
 from dralint.problems import Problem

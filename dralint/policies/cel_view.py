@@ -13,9 +13,9 @@ from dralint.analysis.device_counts import count_devices
 from dralint.cel.values import Quantity
 from dralint.kube.json_data import Json
 from dralint.model.claims import Claim, ClaimKind, OpaqueConfig, RequestOption
-from dralint.model.links import Link
+from dralint.model.pods.workloads import Workload
+from dralint.model.references.links import Link
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.policies.namespace_labels import namespace_labels
 from dralint.policies.targets import workload_target
 

@@ -19,9 +19,9 @@ from dralint.analysis.counting.namespaces import ClusterNamespace, NamespaceFind
 from dralint.analysis.counting.pod_counts import most_pods
 from dralint.analysis.counting.stray_limits import all_workloads
 from dralint.enums import TextEnum
+from dralint.model.pods.workloads import Workload
 from dralint.model.project import ProjectModel
 from dralint.model.view import BundleView, WorkloadInView
-from dralint.model.workloads import Workload
 from dralint.policies.policy import Policy
 from dralint.policies.targets import matches_any, workload_target
 from dralint.problems import Problem, Related, Size

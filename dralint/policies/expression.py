@@ -21,8 +21,8 @@ from dralint.cel.tree import Expr, Select, extent
 from dralint.cel.types import BOOL, DYN, Type, parse_type
 from dralint.enums import TextEnum
 from dralint.kube.json_data import Json
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.policies.cel_view import FIELDS, WHY_UNKNOWN, ProjectFacts, workload_value
 from dralint.policies.policy import Policy
 from dralint.policies.targets import workload_target

@@ -1,8 +1,8 @@
 """The labels of a workload's namespace, as far as the project and the inventory show them."""
 
 from dralint.doubt import Doubt
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.source.nodes import YamlNode
 
 _NAME_LABEL = "kubernetes.io/metadata.name"

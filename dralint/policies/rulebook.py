@@ -6,7 +6,7 @@ from typing import Protocol
 
 from dralint.config.settings import Config
 from dralint.doubt import Doubt
-from dralint.model.links import Link
+from dralint.model.references.links import Link
 from dralint.model.view import BundleView
 from dralint.policies.builtin import check_builtin
 from dralint.policies.cel_view import ProjectFacts

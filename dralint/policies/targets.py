@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from dralint.kube.selectors import has_labels
 from dralint.model.claims import Claim
-from dralint.model.workloads import Workload
+from dralint.model.pods.workloads import Workload
 from dralint.source.gitignore import gitignore_matcher
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dralint.enums import TextEnum
 from dralint.kube import quantity
 from dralint.kube.json_data import Json
-from dralint.model.cluster_node import ClusterNode
-from dralint.model.hardware import Device
+from dralint.model.clusters.cluster_node import ClusterNode
+from dralint.model.clusters.hardware import Device
 from dralint.report.colour import Painter
 from dralint.report.columns import bar, table
 from dralint.scheduler.allocation.allocations import Allocation, DeviceUsage

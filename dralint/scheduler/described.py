@@ -10,10 +10,10 @@ from dralint.cel.analysis import FULL_PATH_LENGTH, Path
 from dralint.cel.selector import Program, value_at
 from dralint.kube.release import Release
 from dralint.model.claims import Claim, Constraint, DeviceClass, Request, RequestOption
-from dralint.model.cluster import Cluster
-from dralint.model.described_hardware import DescribedClass
-from dralint.model.hardware import Device
-from dralint.model.inventory import Inventory
+from dralint.model.clusters.cluster import Cluster
+from dralint.model.clusters.described_hardware import DescribedClass
+from dralint.model.clusters.hardware import Device
+from dralint.model.clusters.inventory import Inventory
 from dralint.scheduler.allocation.selector_results import SelectorResult
 from dralint.scheduler.planner import Placement
 from dralint.scheduler.pod_sets import PodSet

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dralint.doubt import Doubt
-from dralint.model.pod_groups import is_in_unknown_group
+from dralint.model.pods.pod_groups import is_in_unknown_group
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.scheduler.described import described_snapshots, without_unknown_nodes
 from dralint.scheduler.planner import Placement, Planner
 from dralint.scheduler.pod_sets import PodSet, pod_set_of

@@ -7,9 +7,9 @@ from dralint.kube.json_data import dicts_in
 from dralint.kube.release import Release
 from dralint.model.claim_reader import generate_claim
 from dralint.model.claims import ClaimKind
-from dralint.model.cluster_node import ClusterNode
-from dralint.model.inventory import NamespacedName
-from dralint.model.node_requirements import NodeRequirements, container_requests
+from dralint.model.clusters.cluster_node import ClusterNode
+from dralint.model.clusters.inventory import NamespacedName
+from dralint.model.pods.node_requirements import NodeRequirements, container_requests
 from dralint.scheduler.allocation.allocations import AllocatedDevice, Allocation, DeviceUsage
 from dralint.scheduler.allocation.allocator import allocate
 from dralint.scheduler.allocation.requests import ResolvedClaim, resolve_claim

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from dralint.kube import quantity
 from dralint.kube.json_data import Json
-from dralint.model.cluster_node import ClusterNode
-from dralint.model.node_requirements import HOSTNAME, NodeRequirements
+from dralint.model.clusters.cluster_node import ClusterNode
+from dralint.model.pods.node_requirements import HOSTNAME, NodeRequirements
 from dralint.scheduler.reasons import (
     Cause,
     ExceedsNode,

@@ -5,8 +5,8 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from dralint import limits
-from dralint.model.cluster_node import ClusterNode
-from dralint.model.inventory import NamespacedName
+from dralint.model.clusters.cluster_node import ClusterNode
+from dralint.model.clusters.inventory import NamespacedName
 from dralint.scheduler.allocation.allocations import RESERVED_FOR_MAX_SIZE, AllocatedDevice, Allocation
 from dralint.scheduler.allocation.allocator import SearchTooLong
 from dralint.scheduler.allocation.requests import ResolvedRequest

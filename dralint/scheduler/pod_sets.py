@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from dralint.doubt import Doubt
 from dralint.model.claims import Claim, ClaimKind, DeviceClass
-from dralint.model.inventory import NamespacedName
-from dralint.model.links import Link
-from dralint.model.node_requirements import NodeRequirements
-from dralint.model.pod_groups import group_sharing, is_in_unknown_group
+from dralint.model.clusters.inventory import NamespacedName
+from dralint.model.pods.node_requirements import NodeRequirements
+from dralint.model.pods.pod_groups import group_sharing, is_in_unknown_group
+from dralint.model.pods.workloads import Workload
+from dralint.model.references.links import Link
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.scheduler.reasons import Cause, MissingClaim, Plain, Reason, RefusedClaim, UnknownClaim
 
 

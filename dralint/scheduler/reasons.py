@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dralint.enums import TextEnum
 from dralint.kube.quantity import Amount
 from dralint.model.claims import Claim, ClaimKind
-from dralint.model.hardware import Device, Pool
+from dralint.model.clusters.hardware import Device, Pool
 from dralint.scheduler.allocation.allocations import Allocation
 from dralint.scheduler.allocation.selector_results import SelectorFailure
 from dralint.scheduler.explanation.evidence import Statement

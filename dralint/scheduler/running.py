@@ -8,9 +8,9 @@ from typing import NamedTuple
 from dralint.kube.json_data import Json, as_dict, as_str, dicts_in, get_path
 from dralint.lazy_regex import lazy_regex
 from dralint.model.claims import ClaimKind
-from dralint.model.hardware import Device, DeviceId
-from dralint.model.inventory import Inventory, NamespacedName, has_ended, namespaced_name
-from dralint.model.node_requirements import NodeRequirements, read_amounts
+from dralint.model.clusters.hardware import Device, DeviceId
+from dralint.model.clusters.inventory import Inventory, NamespacedName, has_ended, namespaced_name
+from dralint.model.pods.node_requirements import NodeRequirements, read_amounts
 from dralint.scheduler.allocation.allocations import AllocatedDevice, Allocation
 from dralint.scheduler.pod_sets import PodSet
 from dralint.scheduler.state import ClusterState

@@ -8,11 +8,11 @@ from dralint.cel.selector import Program, compile_selector
 from dralint.kube.json_data import Json, as_str, dicts_in, get_path
 from dralint.kube.release import SchedulerBug
 from dralint.model.claims import Claim, DeviceClass
-from dralint.model.cluster import Cluster
-from dralint.model.cluster_node import BLOCKING_EFFECTS, ClusterNode
-from dralint.model.hardware import Device, Hardware
-from dralint.model.inventory import Inventory
-from dralint.model.node_requirements import NodeRequirements
+from dralint.model.clusters.cluster import Cluster
+from dralint.model.clusters.cluster_node import BLOCKING_EFFECTS, ClusterNode
+from dralint.model.clusters.hardware import Device, Hardware
+from dralint.model.clusters.inventory import Inventory
+from dralint.model.pods.node_requirements import NodeRequirements
 from dralint.scheduler.allocation.selector_results import (
     DeviceGroups,
     SelectorResult,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from dralint.model.claims import IMPLICIT_RESOURCE_PREFIX, DeviceClass
-from dralint.model.inventory import NamespacedName
+from dralint.model.clusters.inventory import NamespacedName
 from dralint.scheduler.allocation.allocations import Allocation, DeviceUsage
 from dralint.scheduler.node_filters import NodeUsage
 from dralint.scheduler.snapshot import ClusterSnapshot

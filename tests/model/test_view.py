@@ -6,12 +6,12 @@ from dralint.doubt import Doubt, all_but
 from dralint.engine.options import Options
 from dralint.engine.project import Project
 from dralint.kube.release import Release
-from dralint.model.cluster import Cluster
+from dralint.model.clusters.cluster import Cluster
+from dralint.model.clusters.inventory import Inventory
 from dralint.model.contents import read_contents
 from dralint.model.custom_resources import CustomResources
-from dralint.model.inventory import Inventory
-from dralint.model.links import LinkStatus
 from dralint.model.project import ProjectModel
+from dralint.model.references.links import LinkStatus
 from tests.support import objects as o
 
 

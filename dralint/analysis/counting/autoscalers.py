@@ -4,11 +4,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dralint.model.contents import AUTOSCALER_GROUPS
-from dralint.model.definitions import Definition, DefinitionIndex, same_namespace
+from dralint.model.pods.scaling import KEDA_DEFAULT_MAXIMUM
+from dralint.model.pods.workloads import Workload
 from dralint.model.project import ProjectModel
-from dralint.model.scaling import KEDA_DEFAULT_MAXIMUM
+from dralint.model.references.definitions import Definition, DefinitionIndex, same_namespace
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
 from dralint.subsets import EMPTY, Groups, Subset

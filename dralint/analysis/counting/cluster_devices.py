@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dralint.analysis.hardware import resolve_option
 from dralint.cel.selector import Program, compile_selector
 from dralint.model.claims import RequestOption
-from dralint.model.hardware import Device
-from dralint.model.node_requirements import NodeRequirements
+from dralint.model.clusters.hardware import Device
+from dralint.model.pods.node_requirements import NodeRequirements
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.scheduler.allocation.selector_results import programs_of
 from dralint.scheduler.described import DescribedSnapshot, described_snapshots
 from dralint.scheduler.snapshot import ClusterSnapshot, snapshot_of

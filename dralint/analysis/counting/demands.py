@@ -8,9 +8,9 @@ from dralint.analysis.device_counts import charges_of, count_devices
 from dralint.analysis.legacy_limits import classes_serving
 from dralint.doubt import Doubt
 from dralint.model.claims import IMPLICIT_RESOURCE_PREFIX, Claim, ClaimKind
-from dralint.model.containers import ExtendedResource
+from dralint.model.pods.containers import ExtendedResource
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView, WorkloadInView
-from dralint.model.workloads import Workload
 from dralint.skips import Skip, SkipKind, skip_at
 from dralint.source.nodes import YamlNode
 from dralint.source.text import Span

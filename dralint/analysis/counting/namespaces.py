@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from dralint.bundles.destination import LOCAL_CLUSTER_NAME, LOCAL_SERVER, Destination, DestinationKind
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView, WorkloadInView
-from dralint.model.workloads import Workload
 from dralint.source.origin import as_written
 from dralint.source.text import SpanId
 from dralint.words import shown_path

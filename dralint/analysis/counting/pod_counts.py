@@ -6,8 +6,8 @@ from typing import NamedTuple
 from dralint.analysis.counting.autoscalers import Autoscaler, autoscalers_of
 from dralint.enums import TextEnum
 from dralint.lazy_regex import lazy_regex
+from dralint.model.pods.workloads import PodLayout, Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import PodLayout, Workload
 
 _KEYS_THAT_REPEAT_A_STEP = ("withItems", "withParam", "withSequence")
 _SETTING_FOR_MORE_PODS = lazy_regex(

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from dralint.doubt import Doubt
 from dralint.kube import quantity
 from dralint.lazy_regex import lazy_regex
-from dralint.model.chart_values import UnrenderedValues
-from dralint.model.containers import read_container
-from dralint.model.drivers import Drivers
+from dralint.model.clusters.drivers import Drivers
+from dralint.model.pods.containers import read_container
+from dralint.model.pods.scaling import has_no_replicas, most_replicas_in
+from dralint.model.pods.workloads import PodLayout, Workload
 from dralint.model.project import ProjectModel
-from dralint.model.scaling import has_no_replicas, most_replicas_in
+from dralint.model.values.chart_values import UnrenderedValues
 from dralint.model.view import BundleView
-from dralint.model.workloads import PodLayout, Workload
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode
 from dralint.source.parsing.parser import parse_inline

@@ -2,7 +2,7 @@
 
 from dralint.analysis.legacy_limits import classes_serving
 from dralint.doubt import Doubt
-from dralint.model.cluster_node import ClusterNode
+from dralint.model.clusters.cluster_node import ClusterNode
 from dralint.model.view import BundleView
 from dralint.scheduler.allocation.selector_results import programs_of
 from dralint.scheduler.snapshot import ClusterSnapshot, snapshot_of

@@ -5,8 +5,8 @@ from itertools import permutations
 
 from dralint.analysis.hardware.pending_workloads import PendingWorkload, is_explained_by_another_rule
 from dralint.doubt import Doubt
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.scheduler.dry_run import dry_run, dry_run_together
 from dralint.scheduler.reasons import Cause
 from dralint.source.manifest import Manifest

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from dralint.analysis.legacy_limits import claim_for_same_driver
 from dralint.analysis.sharing import failed_sharing, sharing_obstacle
 from dralint.doubt import Doubt
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.scheduler.dry_run import dry_run
 from dralint.scheduler.planner import Placement
 from dralint.scheduler.reasons import Cause, Reason

@@ -8,8 +8,8 @@ from dralint.analysis.stack.related import related_setting
 from dralint.catalog import Severity, load_rule
 from dralint.edits import set_value
 from dralint.kube.json_data import as_dict, as_str, dicts_in
-from dralint.model.cluster_node import ClusterNode
-from dralint.model.inventory import name_of
+from dralint.model.clusters.cluster_node import ClusterNode
+from dralint.model.clusters.inventory import name_of
 from dralint.model.stack.from_objects import OPERATOR_DRIVER_ROOT
 from dralint.model.stack.installs import DraDriver, GpuOperator
 from dralint.model.stack.lookup import installs_in_cluster

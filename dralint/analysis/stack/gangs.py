@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from dralint.model.queue_labels import KUEUE_LABEL, kueue_label_of_owner
-from dralint.model.workloads import Workload
+from dralint.model.pods.queue_labels import KUEUE_LABEL, kueue_label_of_owner
+from dralint.model.pods.workloads import Workload
 
 _GROUPS_OF_GANGS = (
     "batch",

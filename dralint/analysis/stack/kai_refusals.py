@@ -7,13 +7,13 @@ from dralint.catalog import load_rule
 from dralint.doubt import Doubt, all_but
 from dralint.kube import quantity
 from dralint.model.claims import Claim, ClaimKind, RequestOption
-from dralint.model.links import ResolvedRef
-from dralint.model.queue_labels import KAI_LABEL, kai_label
+from dralint.model.pods.queue_labels import KAI_LABEL, kai_label
+from dralint.model.pods.workloads import Workload
+from dralint.model.references.links import ResolvedRef
 from dralint.model.stack.installs import KaiScheduler
 from dralint.model.stack.lookup import installs_in_cluster, queue_object
 from dralint.model.stack.versions import MinorVersion, minor_version
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.problems import Problem, Related
 from dralint.words import count, quote
 

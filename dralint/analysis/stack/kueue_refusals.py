@@ -9,13 +9,13 @@ from dralint.analysis.stack.related import related_setting
 from dralint.catalog import Severity, load_rule
 from dralint.doubt import Doubt, all_but
 from dralint.model.claims import ClaimKind, RequestOption
-from dralint.model.links import LinkStatus, ResolvedRef
+from dralint.model.pods.workloads import Workload
+from dralint.model.references.links import LinkStatus, ResolvedRef
 from dralint.model.stack import kueue
 from dralint.model.stack.installs import Kueue, KueueConfiguration
 from dralint.model.stack.kueue import ClaimHandling
 from dralint.model.stack.lookup import installs_in_cluster
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.problems import Problem, Related
 from dralint.source.manifest import Manifest
 from dralint.source.text import Span

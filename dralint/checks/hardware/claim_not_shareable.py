@@ -7,9 +7,9 @@ from dralint.analysis.sharing import sharing_obstacle
 from dralint.catalog import load_rule
 from dralint.kube.selectors import matches_labels
 from dralint.model.claims import Claim, ClaimKind
-from dralint.model.node_requirements import HOSTNAME
+from dralint.model.pods.node_requirements import HOSTNAME
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.problems import Problem, Related
 from dralint.scheduler.described import all_snapshots
 from dralint.scheduler.node_filters import why_not_allowed, why_not_selected

@@ -9,12 +9,12 @@ from dralint.analysis.same_nodes import claim_on_same_nodes
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt
 from dralint.kube.json_data import as_str, get_path
-from dralint.model.cluster_node import ClusterNode
-from dralint.model.drivers import Profile
-from dralint.model.inventory import has_ended, namespaced_name
-from dralint.model.links import ResolvedRef
+from dralint.model.clusters.cluster_node import ClusterNode
+from dralint.model.clusters.drivers import Profile
+from dralint.model.clusters.inventory import has_ended, namespaced_name
+from dralint.model.pods.workloads import Workload
+from dralint.model.references.links import ResolvedRef
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.problems import Problem, Related
 from dralint.scheduler.node_filters import why_not_allowed
 from dralint.scheduler.running import load_running, requirements_of

@@ -9,7 +9,7 @@ from dralint.catalog import load_rule
 from dralint.cel.advice import Advice
 from dralint.doubt import Doubt, all_but
 from dralint.model.claims import Claim, Constraint, RequestOption
-from dralint.model.node_requirements import NodeRequirements
+from dralint.model.pods.node_requirements import NodeRequirements
 from dralint.model.view import BundleView
 from dralint.problems import Problem
 from dralint.scheduler.allocation.requests import ResolvedRequest

@@ -9,7 +9,7 @@ from dralint.analysis.hardware.pending_workloads import PendingWorkload, pending
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt
 from dralint.model.claims import Claim, ClaimKind
-from dralint.model.inventory import NamespacedName
+from dralint.model.clusters.inventory import NamespacedName
 from dralint.model.view import BundleView
 from dralint.problems import Problem, Size
 from dralint.scheduler.dry_run import dry_run

@@ -7,8 +7,8 @@ from dralint.analysis.hardware.pending_workloads import is_explained_by_another_
 from dralint.catalog import load_rule
 from dralint.doubt import Doubt
 from dralint.lazy_regex import lazy_regex
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.problems import Problem
 from dralint.scheduler.dry_run import dry_run
 from dralint.scheduler.explanation.messages import describe

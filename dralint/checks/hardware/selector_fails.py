@@ -15,7 +15,7 @@ from dralint.cel.tree import Expr
 from dralint.cel.values import type_name
 from dralint.doubt import Doubt
 from dralint.model.claims import Claim, Selector
-from dralint.model.hardware import Device
+from dralint.model.clusters.hardware import Device
 from dralint.model.view import BundleView
 from dralint.problems import Problem
 from dralint.scheduler.allocation.requests import ResolvedRequest

@@ -10,8 +10,8 @@ from dralint.config.reading import read_bytes
 from dralint.config.settings import FILE_NAME, Config
 from dralint.engine.loading import load_config
 from dralint.errors import DralintError
-from dralint.model.described_hardware import describe_classes
-from dralint.model.drivers import Drivers
+from dralint.model.clusters.described_hardware import describe_classes
+from dralint.model.clusters.drivers import Drivers
 from dralint.policies.rulebook import Rulebook
 from dralint.source.boundary import link_that_leaves
 from dralint.source.document import Document

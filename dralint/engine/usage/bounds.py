@@ -3,8 +3,8 @@
 from dralint.analysis.quotas import REQUESTS_PREFIX, classes_counted, quotas_of
 from dralint.engine.usage.results import Resource
 from dralint.kube import quantity
-from dralint.model.cluster_node import ClusterNode
-from dralint.model.inventory import name_of
+from dralint.model.clusters.cluster_node import ClusterNode
+from dralint.model.clusters.inventory import name_of
 from dralint.model.view import BundleView
 
 

@@ -19,8 +19,8 @@ from dralint.engine.outside_text import has_outside_input
 from dralint.engine.project import Project
 from dralint.engine.scope import Scope
 from dralint.engine.usage.results import NOTHING, Amount, Requester, Resource
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView, WorkloadInView
-from dralint.model.workloads import Workload
 from dralint.source.origin import as_written
 from dralint.words import shown_path
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from dralint.fixes.reasons import Declined, ReasonKind
-from dralint.model.containers import Container, ExtendedResource
-from dralint.model.drivers import Drivers, LegacyResource
+from dralint.model.clusters.drivers import Drivers, LegacyResource
+from dralint.model.pods.containers import Container, ExtendedResource
 
 
 class LegacyLimit(NamedTuple):

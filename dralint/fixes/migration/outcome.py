@@ -16,10 +16,10 @@ from dralint.fixes.migration.new_claims import claims_for, legacy_limits
 from dralint.fixes.migration.pod_index import PodIndex, title_in_build
 from dralint.fixes.reasons import Reason, ReasonKind, because
 from dralint.model.claims import Claim
-from dralint.model.containers import Container
-from dralint.model.links import Link
+from dralint.model.pods.containers import Container
+from dralint.model.pods.workloads import Workload
+from dralint.model.references.links import Link
 from dralint.model.view import BundleView, WorkloadInView
-from dralint.model.workloads import Workload
 from dralint.source.nodes import YamlNode
 
 _RULES_ABOUT_A_BUILD = (INVALID_KUSTOMIZATION.name, "chart-fails", "internal-error")

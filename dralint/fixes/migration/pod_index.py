@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Hashable
 
+from dralint.model.pods.workloads import Workload
 from dralint.model.project import ProjectModel
 from dralint.model.view import BundleView, WorkloadInView
-from dralint.model.workloads import Workload
 
 
 class PodIndex:

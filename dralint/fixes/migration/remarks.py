@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dralint.fixes.migration.new_claims import LegacyLimit
 from dralint.fixes.migration.operator_facts import Remark
 from dralint.model.operators.variables import Variables
-from dralint.model.workloads import Workload
+from dralint.model.pods.workloads import Workload
 from dralint.source.nodes import YamlNode, wrap
 
 

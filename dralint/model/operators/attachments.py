@@ -5,10 +5,10 @@ from dataclasses import replace
 from dralint.config.operators.description import Attachment
 from dralint.doubt import Doubt
 from dralint.model.claims import Claim, ClaimKind
-from dralint.model.containers import Container, ContainerClaim
 from dralint.model.operators.templates import OwnTemplates
 from dralint.model.operators.variables import Variables
-from dralint.model.workloads import PodClaimRef, Workload, read_claim_ref
+from dralint.model.pods.containers import Container, ContainerClaim
+from dralint.model.pods.workloads import PodClaimRef, Workload, read_claim_ref
 from dralint.source.nodes import ABSENT, YamlNode
 
 

@@ -9,10 +9,10 @@ from dralint.config.operators.description import BaseReference
 from dralint.kube.release import Release
 from dralint.model.cache import Cache
 from dralint.model.contents import Contents, OperatorObject, add_operator_output
-from dralint.model.definitions import Definition, DefinitionIndex
 from dralint.model.operators.pods import FoundBase, OperatorOutput, make_pods
 from dralint.model.operators.variables import Variables
-from dralint.model.workloads import Workload
+from dralint.model.pods.workloads import Workload
+from dralint.model.references.definitions import Definition, DefinitionIndex
 from dralint.problems import Problem, crash
 from dralint.source.manifest import Manifest, has_dra_keys
 from dralint.source.nodes import YamlNode

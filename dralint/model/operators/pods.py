@@ -11,15 +11,15 @@ from dralint.cel.tree import Expr
 from dralint.config.operators.description import BaseReference, Operator, PodSetDescription
 from dralint.config.operators.syntax import EVERY
 from dralint.doubt import Doubt
-from dralint.model import pod_specs
 from dralint.model.claims import Claim
 from dralint.model.operators.attachments import attach
 from dralint.model.operators.calls import without_uncalled_items
 from dralint.model.operators.layers import MergedValue, Merger
 from dralint.model.operators.templates import OwnTemplates
 from dralint.model.operators.variables import Variables
-from dralint.model.pod_admission import references_only
-from dralint.model.workloads import ListLocation, PodLayout, Workload
+from dralint.model.pods import pod_specs
+from dralint.model.pods.pod_admission import references_only
+from dralint.model.pods.workloads import ListLocation, PodLayout, Workload
 from dralint.problems import Problem
 from dralint.skips import Skip, SkipKind, skip_at
 from dralint.source.manifest import Manifest

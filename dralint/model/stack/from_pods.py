@@ -6,7 +6,7 @@ from dralint.bundles.helm.installed import KnownValues
 from dralint.doubt import Doubt
 from dralint.kube.json_data import Json, as_str, dicts_in, get_path
 from dralint.lazy_regex import lazy_regex
-from dralint.model.inventory import Inventory, as_manifest, has_ended
+from dralint.model.clusters.inventory import Inventory, as_manifest, has_ended
 from dralint.model.stack.from_objects import GATES_VARIABLE, OPERATOR_DRIVER_ROOT, ROOT_VARIABLE
 from dralint.model.stack.installs import (
     DevicePlugin,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dralint.bundles.helm.installed import InstalledChart, KnownValues
-from dralint.model.node_requirements import REQUIRED_TERMS
+from dralint.model.pods.node_requirements import REQUIRED_TERMS
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode
 from dralint.source.placeholders import UNKNOWN

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from dralint.kube import quantity
-from dralint.model.inventory import as_manifest
+from dralint.model.clusters.inventory import as_manifest
 from dralint.model.stack.installs import Kueue, KueueConfiguration, boolean_of
 from dralint.model.stack.lookup import installs_in_cluster, queue_object
 from dralint.model.stack.versions import MinorVersion, minor_version

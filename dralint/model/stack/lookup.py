@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from dralint.bundles.bundle import Bundle
 from dralint.doubt import Doubt
-from dralint.model.definitions import Definition, DefinitionIndex
-from dralint.model.inventory import as_manifest
+from dralint.model.clusters.inventory import as_manifest
 from dralint.model.project import ProjectModel
+from dralint.model.references.definitions import Definition, DefinitionIndex
 from dralint.model.stack.from_objects import installs_of_object
 from dralint.model.stack.from_pods import installs_in_inventory
 from dralint.model.stack.installs import Install

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dralint.bundles.helm.installed import InstalledChart, chart_from_registry
 from dralint.bundles.helm.set_values import layer_that_sets, parse_name
 from dralint.bundles.helm.values import merge_values
-from dralint.model.chart_values import release_of_values
 from dralint.model.contents import Contents
 from dralint.model.stack.from_charts import installs_of_chart
 from dralint.model.stack.from_objects import installs_of_object
 from dralint.model.stack.from_pods import installs_of_pod
 from dralint.model.stack.installs import Install
+from dralint.model.values.chart_values import release_of_values
 from dralint.source.manifest import Manifest
 
 

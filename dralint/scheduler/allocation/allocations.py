@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dralint.kube import quantity
-from dralint.model.cluster_node import ClusterNode
-from dralint.model.hardware import CounterId, Device, Pool
-from dralint.model.node_requirements import Amounts
+from dralint.model.clusters.cluster_node import ClusterNode
+from dralint.model.clusters.hardware import CounterId, Device, Pool
+from dralint.model.pods.node_requirements import Amounts
 
 RESERVED_FOR_MAX_SIZE = 256
 """The most pods that can share one claim."""

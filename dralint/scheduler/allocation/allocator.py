@@ -6,8 +6,8 @@ from typing import NamedTuple
 from dralint import limits
 from dralint.kube.release import SchedulerBug
 from dralint.model.claims import MAX_DEVICES_PER_CLAIM, Constraint
-from dralint.model.cluster_node import ClusterNode
-from dralint.model.hardware import AttributeValue, Device
+from dralint.model.clusters.cluster_node import ClusterNode
+from dralint.model.clusters.hardware import AttributeValue, Device
 from dralint.scheduler.allocation.allocations import AllocatedDevice, DeviceUsage
 from dralint.scheduler.allocation.candidates import Candidates, candidates_for_count, devices_for_all, selector_error
 from dralint.scheduler.allocation.requests import ResolvedClaim, ResolvedRequest

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from dralint.cel.errors import Undecided
 from dralint.model.claims import MAX_DEVICES_PER_CLAIM
-from dralint.model.cluster_node import ClusterNode
-from dralint.model.hardware import Device
+from dralint.model.clusters.cluster_node import ClusterNode
+from dralint.model.clusters.hardware import Device
 from dralint.scheduler.allocation.allocations import AllocatedDevice, DeviceUsage
 from dralint.scheduler.allocation.requests import ResolvedClaim, ResolvedRequest
 from dralint.scheduler.allocation.selector_results import SelectorFailure

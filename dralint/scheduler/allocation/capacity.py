@@ -9,8 +9,8 @@ from fractions import Fraction
 from dralint.kube import quantity
 from dralint.kube.json_data import Json, as_dict, as_list
 from dralint.kube.release import Release
-from dralint.model.hardware import Device
-from dralint.model.node_requirements import Amounts
+from dralint.model.clusters.hardware import Device
+from dralint.model.pods.node_requirements import Amounts
 
 _DRIVER_PREFIX_IS_OPTIONAL_SINCE_MINOR = 38
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from dralint.cel.errors import CelError, Undecided
 from dralint.kube.json_data import as_dict
 from dralint.model.claims import MAX_DEVICES_PER_CLAIM, Constraint, DeviceClass, RequestOption
-from dralint.model.described_hardware import ALWAYS_SHARED
-from dralint.model.hardware import AttributeValue, Device, as_attribute_values
+from dralint.model.clusters.described_hardware import ALWAYS_SHARED
+from dralint.model.clusters.hardware import AttributeValue, Device, as_attribute_values
 from dralint.scheduler.allocation.allocations import AllocatedDevice
 from dralint.scheduler.allocation.capacity import CapacityRequest
 from dralint.scheduler.allocation.selector_results import SelectorFailure, programs_of

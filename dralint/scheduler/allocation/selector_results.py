@@ -8,7 +8,7 @@ from dralint.cel.analysis import Path
 from dralint.cel.errors import CelError, Undecided
 from dralint.cel.selector import Program, projection
 from dralint.model.claims import Selector
-from dralint.model.hardware import Device
+from dralint.model.clusters.hardware import Device
 
 
 class SelectorFailure(NamedTuple):

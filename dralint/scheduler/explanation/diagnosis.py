@@ -4,8 +4,8 @@ from collections.abc import Hashable
 from itertools import chain, islice
 
 from dralint.kube.release import SchedulerBug
-from dralint.model.cluster_node import ClusterNode
-from dralint.model.hardware import Device
+from dralint.model.clusters.cluster_node import ClusterNode
+from dralint.model.clusters.hardware import Device
 from dralint.scheduler import reasons
 from dralint.scheduler.allocation.allocations import Allocation, DeviceUsage
 from dralint.scheduler.allocation.allocator import can_allocate

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from dralint.model.drivers import Drivers
+from dralint.model.clusters.drivers import Drivers
 from dralint.scheduler.incoming_pod import IncomingPod
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dralint.kube.json_data import Json, as_dict, as_str, dicts_in, get_path
-from dralint.model.inventory import Inventory, NamespacedName, namespaced_name
+from dralint.model.clusters.inventory import Inventory, NamespacedName, namespaced_name
 
 _MOST_STATEMENTS = 3
 _EVENT_TIMES = (("series", "lastObservedTime"), ("lastTimestamp",), ("eventTime",), ("metadata", "creationTimestamp"))

@@ -11,8 +11,8 @@ from dralint.cel.values import Quantity
 from dralint.kube.quantity import Amount
 from dralint.kube.semver import Version
 from dralint.model.claims import DeviceClass, Selector
-from dralint.model.hardware import Device
-from dralint.model.node_requirements import Amounts
+from dralint.model.clusters.hardware import Device
+from dralint.model.pods.node_requirements import Amounts
 from dralint.scheduler.allocation.capacity import CapacityRequest
 
 _FULL_PATH_LENGTH = 3

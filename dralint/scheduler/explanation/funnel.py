@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dralint.cel.selector import Clause
 from dralint.enums import TextEnum
 from dralint.model.claims import Selector
-from dralint.model.hardware import Device
+from dralint.model.clusters.hardware import Device
 from dralint.scheduler.allocation.requests import ResolvedRequest
 from dralint.scheduler.allocation.selector_results import programs_of
 from dralint.scheduler.explanation import exclusions

@@ -7,7 +7,7 @@ from dralint.cel.selector import Clause
 from dralint.cel.tree import text_of
 from dralint.kube import quantity
 from dralint.model.claims import MAX_DEVICES_PER_CLAIM
-from dralint.model.node_requirements import Amounts, toleration_for
+from dralint.model.pods.node_requirements import Amounts, toleration_for
 from dralint.scheduler import reasons
 from dralint.scheduler.allocation.allocations import RESERVED_FOR_MAX_SIZE, Allocation
 from dralint.scheduler.allocation.requests import ResolvedRequest

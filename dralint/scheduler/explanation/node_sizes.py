@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from dralint.model.cluster_node import ClusterNode
+from dralint.model.clusters.cluster_node import ClusterNode
 from dralint.scheduler.incoming_pod import IncomingPod
 
 

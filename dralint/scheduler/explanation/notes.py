@@ -1,7 +1,7 @@
 """The notes under `plan` and `why`: what dralint assumed or left out, where that could change the answer."""
 
 from dralint.kube.json_data import Json, dicts_in, get_path
-from dralint.model.node_requirements import REQUIRED_TERMS, NodeRequirements
+from dralint.model.pods.node_requirements import REQUIRED_TERMS, NodeRequirements
 from dralint.scheduler.explanation.pending import PodExplanation
 from dralint.scheduler.planner import Placement
 from dralint.scheduler.reasons import Cause

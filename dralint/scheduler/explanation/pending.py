@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from dralint.kube.json_data import Json, as_str, dicts_in, get_path
 from dralint.model.claims import ClaimKind
-from dralint.model.cluster_node import ClusterNode
-from dralint.model.drivers import Drivers
-from dralint.model.hardware import Device
-from dralint.model.inventory import NamespacedName, has_ended, namespaced_name
+from dralint.model.clusters.cluster_node import ClusterNode
+from dralint.model.clusters.drivers import Drivers
+from dralint.model.clusters.hardware import Device
+from dralint.model.clusters.inventory import NamespacedName, has_ended, namespaced_name
 from dralint.scheduler import reasons
 from dralint.scheduler.allocation.allocations import Allocation
 from dralint.scheduler.allocation.allocator import can_allocate

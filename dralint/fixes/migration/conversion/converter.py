@@ -30,8 +30,8 @@ from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.style import style_of
 from dralint.fixes.workspace import Batch
 from dralint.model.claims import ClaimKind
+from dralint.model.pods.queue_labels import kueue_label
 from dralint.model.project import ProjectModel
-from dralint.model.queue_labels import kueue_label
 from dralint.source.placeholders import has_placeholder
 from dralint.words import shown_path
 

@@ -24,9 +24,9 @@ from dralint.fixes.workspace import Batch
 from dralint.kube.json_data import dicts_in
 from dralint.lazy_regex import lazy_regex
 from dralint.model.claims import ClaimKind
-from dralint.model.containers import Container
-from dralint.model.node_requirements import toleration_for
-from dralint.model.workloads import Workload
+from dralint.model.pods.containers import Container
+from dralint.model.pods.node_requirements import toleration_for
+from dralint.model.pods.workloads import Workload
 from dralint.scheduler.taints import tolerates
 from dralint.source.nodes import ABSENT, YamlNode
 

@@ -18,9 +18,9 @@ from dralint.fixes.migration.remarks import remarks_that_hold
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.workspace import Batch
 from dralint.model.operators.bases import BaseFinder
+from dralint.model.pods.workloads import Workload
 from dralint.model.project import ProjectModel
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.source.manifest import Manifest
 from dralint.source.origin import as_written, origin_of
 from dralint.source.prefilter import FileFlags

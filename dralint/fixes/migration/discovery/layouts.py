@@ -7,8 +7,8 @@ from typing import NamedTuple
 from dralint.edits import Route
 from dralint.fixes.migration.operator_facts import PodFacts
 from dralint.fixes.routes import node_at
-from dralint.model.containers import Container, ExtendedResource, containers_of_pod_spec, read_container
 from dralint.model.operators.variables import Variables
+from dralint.model.pods.containers import Container, ExtendedResource, containers_of_pod_spec, read_container
 from dralint.source.nodes import ABSENT, YamlNode
 
 

@@ -9,9 +9,9 @@ from dralint.fixes.migration.new_claims import LegacyLimit, legacy_limits
 from dralint.fixes.migration.operator_facts import facts_about
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.routes import route_to
-from dralint.model.drivers import Drivers
+from dralint.model.clusters.drivers import Drivers
 from dralint.model.operators.variables import Variables
-from dralint.model.workloads import PodLayout, Workload
+from dralint.model.pods.workloads import PodLayout, Workload
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT
 

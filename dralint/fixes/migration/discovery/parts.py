@@ -11,10 +11,10 @@ from dralint.fixes.migration.new_claims import LegacyLimit, legacy_limits
 from dralint.fixes.reasons import Declined, Reason, ReasonKind
 from dralint.fixes.routes import node_at, route_to
 from dralint.fixes.workspace import Batch
-from dralint.model.containers import Container
-from dralint.model.drivers import Drivers
+from dralint.model.clusters.drivers import Drivers
+from dralint.model.pods.containers import Container
+from dralint.model.pods.workloads import Workload
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode
 from dralint.source.origin import AppliedPatch

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.workspace import Batch
 from dralint.kube.json_pointer import steps_of
-from dralint.model.drivers import Drivers
+from dralint.model.clusters.drivers import Drivers
 from dralint.source.nodes import ABSENT, YamlNode
 from dralint.source.origin import AppliedPatch
 

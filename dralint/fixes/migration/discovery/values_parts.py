@@ -12,10 +12,10 @@ from dralint.fixes.migration.discovery.parts import Part, ValuesLayer
 from dralint.fixes.migration.new_claims import LegacyLimit
 from dralint.fixes.reasons import Declined, ReasonKind
 from dralint.fixes.routes import node_at, route_to
-from dralint.model.app_template import is_app_template
-from dralint.model.containers import Container
+from dralint.model.pods.containers import Container
+from dralint.model.pods.workloads import Workload
+from dralint.model.values.app_template import is_app_template
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.source.files import Files
 from dralint.source.nodes import ABSENT, YamlNode
 

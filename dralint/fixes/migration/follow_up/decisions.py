@@ -10,12 +10,12 @@ from dralint.fixes.migration.operator_facts import facts_about, is_plugin_label
 from dralint.fixes.migration.pod_index import PodIndex, title_in_build
 from dralint.fixes.migration.remarks import remarks_that_hold
 from dralint.fixes.reasons import Reason, ReasonKind, because
+from dralint.model.pods.queue_labels import kueue_label
+from dralint.model.pods.workloads import Workload
 from dralint.model.project import ProjectModel
-from dralint.model.queue_labels import kueue_label
 from dralint.model.stack import kueue
 from dralint.model.stack.lookup import queue_object
 from dralint.model.view import BundleView, WorkloadInView
-from dralint.model.workloads import Workload
 from dralint.skips import SkipKind
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode

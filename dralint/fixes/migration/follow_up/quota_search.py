@@ -2,9 +2,9 @@
 
 from dralint.bundles.bundle import Bundle
 from dralint.engine.project import Project
+from dralint.model.pods.workloads import Workload
 from dralint.model.project import ProjectModel
 from dralint.model.view import BundleView
-from dralint.model.workloads import Workload
 from dralint.source import git
 from dralint.source.listing import is_within
 from dralint.source.manifest import Manifest

@@ -18,9 +18,9 @@ from dralint.fixes.reasons import Declined, Reason, ReasonKind, because
 from dralint.fixes.workspace import Batch
 from dralint.kube import quantity
 from dralint.kube.json_pointer import json_pointer
-from dralint.model.inventory import as_manifest
+from dralint.model.clusters.inventory import as_manifest
+from dralint.model.pods.queue_labels import waits_for_its_turn
 from dralint.model.project import ProjectModel
-from dralint.model.queue_labels import waits_for_its_turn
 from dralint.model.view import BundleView
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode

@@ -16,8 +16,8 @@ from dralint.fixes.migration.operator_facts import facts_about
 from dralint.fixes.migration.remarks import remarks_that_hold
 from dralint.fixes.reasons import Reason, ReasonKind, because
 from dralint.fixes.routes import node_at, route_to
+from dralint.model.pods.workloads import PodLayout
 from dralint.model.project import ProjectModel
-from dralint.model.workloads import PodLayout
 from dralint.source.document import Document
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode

@@ -1,0 +1,1 @@
+"""What a cluster has already: its saved objects, nodes, devices and drivers."""

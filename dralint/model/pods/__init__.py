@@ -1,0 +1,1 @@
+"""Workloads and their pods: where an object keeps them, how many there are, and what they ask for."""
