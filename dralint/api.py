@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dralint.engine import run
 from dralint.engine.findings import Finding, Report
 from dralint.engine.options import Options
-from dralint.engine.paths import tree_for
+from dralint.engine.projects.paths import tree_for
 from dralint.errors import DralintError
 from dralint.kube.release import check_gate
 

@@ -19,7 +19,7 @@ with atheris.instrument_imports(include=["dralint"]):
     from dralint import checks
     from dralint.engine.linter import Linter
     from dralint.engine.options import Options
-    from dralint.engine.project import Project
+    from dralint.engine.projects.project import Project
     from dralint.engine.run import LintJob
     from dralint.engine.scope import Scope
     from dralint.fixes import fixer

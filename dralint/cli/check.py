@@ -145,7 +145,7 @@ def _top_folders(jobs: list[LintJob]) -> list[str]:
 
 def _apply_baseline(report: Report, jobs: list[LintJob], path: str, *, record_first: bool) -> None:
     from dralint.engine import run
-    from dralint.engine.baseline import Baseline
+    from dralint.engine.hiding.baseline import Baseline
     from dralint.source.tree import DISK
 
     tree = DISK

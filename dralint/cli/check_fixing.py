@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from dralint.engine.findings import Report
-    from dralint.engine.project import Project
+    from dralint.engine.projects.project import Project
     from dralint.engine.run import LintJob
     from dralint.fixes.fixer import FixResult
     from dralint.fixes.workspace import Changes

@@ -81,12 +81,12 @@ class Inputs(NamedTuple):
         )
 
     def _tree(self) -> Tree:
-        from dralint.engine.paths import tree_for
+        from dralint.engine.projects.paths import tree_for
 
         return tree_for([path for path in self.paths_or_default if path != STDIN], staged=self.staged)
 
     def _absolute_files_to_fix(self, tree: Tree) -> set[str] | None:
-        from dralint.engine.paths import absolute_path
+        from dralint.engine.projects.paths import absolute_path
 
         if self.files_to_fix is None:
             return None
@@ -94,7 +94,7 @@ class Inputs(NamedTuple):
 
     def _charts(self, tree: Tree) -> list[Chart]:
         from dralint.config.settings import Chart
-        from dralint.engine.paths import readable_paths
+        from dralint.engine.projects.paths import readable_paths
 
         values_files = tuple(readable_paths(self.helm_values, tree))
         if values_files and not self.helm_chart:

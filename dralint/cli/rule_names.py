@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 def known_rules(config_file: str | None) -> dict[str, Rule]:
     """The built-in rules and the policies of the project around the working folder, by name."""
     from dralint import catalog
-    from dralint.engine.loading import load_config
-    from dralint.engine.paths import find_project_root
+    from dralint.engine.projects.loading import load_config
+    from dralint.engine.projects.paths import find_project_root
     from dralint.policies.policy import Policy
 
     settings = load_config(find_project_root(os.getcwd()), config_file)

@@ -8,8 +8,8 @@ from dralint.bundles.helm.running.edit_renders import EditRenders
 from dralint.editor.seen_tree import SeenTree
 from dralint.engine.linter import Linter
 from dralint.engine.options import Options
-from dralint.engine.paths import find_project_root
-from dralint.engine.project import Project
+from dralint.engine.projects.paths import find_project_root
+from dralint.engine.projects.project import Project
 from dralint.engine.scope import Scope
 from dralint.fixes import fixer
 from dralint.fixes.workspace import Batch

@@ -14,7 +14,7 @@ from dralint.editor.session import Session
 from dralint.editor.settings.mistakes import Mistake
 from dralint.engine.findings import Finding
 from dralint.engine.options import Options
-from dralint.engine.paths import absolute_path
+from dralint.engine.projects.paths import absolute_path
 from dralint.source.listing import is_within
 from dralint.source.text import Span
 from dralint.version import __version__

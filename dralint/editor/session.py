@@ -14,7 +14,7 @@ from dralint.engine import run
 from dralint.engine.findings import Finding
 from dralint.engine.linter import Linter
 from dralint.engine.options import Options
-from dralint.engine.paths import absolute_path, find_project_root
+from dralint.engine.projects.paths import absolute_path, find_project_root
 from dralint.engine.run import LintJob
 from dralint.engine.scope import Scope
 from dralint.errors import DralintError

@@ -10,18 +10,18 @@ from dralint.bundles.bundle import Bundle
 from dralint.bundles.loose_files import is_values_file
 from dralint.catalog import Severity, Trait
 from dralint.engine.checking import run_checks
-from dralint.engine.cluster_notices import notices_about, releases_of
 from dralint.engine.findings import Finding, Report, Subject, place_of, sort_findings
+from dralint.engine.hiding.suppressions import UNUSED_SUPPRESSION, Suppressor
 from dralint.engine.merging import MergedProblem, ProblemMerger, moved_to, origin_of_problem
 from dralint.engine.off_topic import mentions_dra
 from dralint.engine.outside_text import finding_to_show, skip_to_show
-from dralint.engine.paths import STDIN_PATH
-from dralint.engine.project import Project
+from dralint.engine.projects.paths import STDIN_PATH
+from dralint.engine.projects.project import Project
 from dralint.engine.rule_set import RuleSet
 from dralint.engine.scope import Scope
-from dralint.engine.skip_list import SkipList
-from dralint.engine.suppressions import UNUSED_SUPPRESSION, Suppressor
 from dralint.engine.tentative import certain_problems, without_repeats
+from dralint.engine.unchecked.cluster_notices import notices_about, releases_of
+from dralint.engine.unchecked.skip_list import SkipList
 from dralint.model.clusters.cluster import Cluster
 from dralint.model.project import ProjectModel
 from dralint.model.view import BundleView

@@ -6,8 +6,8 @@ import re
 from dralint.bundles.bundle import Bundle
 from dralint.bundles.kustomize.gitops import files_below
 from dralint.bundles.kustomize.kustomization import FILE_NAMES
-from dralint.engine.paths import STDIN_PATH
-from dralint.engine.project import Project
+from dralint.engine.projects.paths import STDIN_PATH
+from dralint.engine.projects.project import Project
 from dralint.lazy_regex import lazy_regex
 from dralint.source.dra_text import find_markers
 from dralint.source.files import Files

@@ -3,11 +3,11 @@
 import os
 from typing import NamedTuple
 
-from dralint.engine.clusters import load_chosen_cluster
-from dralint.engine.inventory_notices import needs_inventory
-from dralint.engine.loading import load_config
 from dralint.engine.options import Options
-from dralint.engine.paths import find_project_root
+from dralint.engine.projects.clusters import load_chosen_cluster
+from dralint.engine.projects.loading import load_config
+from dralint.engine.projects.paths import find_project_root
+from dralint.engine.unchecked.inventory_notices import needs_inventory
 from dralint.errors import DralintError
 from dralint.kube.json_data import Json
 from dralint.model.clusters.drivers import Drivers

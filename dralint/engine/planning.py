@@ -11,9 +11,9 @@ from dralint.analysis.device_counts import count_devices
 from dralint.analysis.hardware.undecided import undescribed_names
 from dralint.analysis.unchecked import has_dra_fields
 from dralint.doubt import Doubt
-from dralint.engine.inventory_notices import needs_inventory
 from dralint.engine.run import LintJob
-from dralint.engine.skip_list import ABOUT_A_BUILD, SkipList
+from dralint.engine.unchecked.inventory_notices import needs_inventory
+from dralint.engine.unchecked.skip_list import ABOUT_A_BUILD, SkipList
 from dralint.errors import DralintError
 from dralint.kube.json_data import Json
 from dralint.model.clusters.cluster import Cluster

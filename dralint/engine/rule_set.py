@@ -3,7 +3,7 @@
 from dralint import catalog, checks
 from dralint.catalog import RequiredOption, Rule, Severity, Trait
 from dralint.checks import Check
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from dralint.model.clusters.cluster import Cluster
 from dralint.problems import Problem
 

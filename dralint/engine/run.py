@@ -6,12 +6,12 @@ from functools import partial
 from typing import NamedTuple
 
 from dralint.config.reading import STDIN, read_bytes
-from dralint.engine.clusters import check_cluster_name
 from dralint.engine.findings import Report
 from dralint.engine.linter import Linter
 from dralint.engine.options import Options
-from dralint.engine.paths import STDIN_PATH, absolute_path, find_project_root, readable_paths
-from dralint.engine.project import Project
+from dralint.engine.projects.clusters import check_cluster_name
+from dralint.engine.projects.paths import STDIN_PATH, absolute_path, find_project_root, readable_paths
+from dralint.engine.projects.project import Project
 from dralint.engine.scope import Scope
 from dralint.errors import DralintError
 from dralint.source.listing import is_within

@@ -2,7 +2,7 @@
 
 import os
 
-from dralint.engine.paths import STDIN_PATH
+from dralint.engine.projects.paths import STDIN_PATH
 from dralint.source import git
 from dralint.source.listing import is_within
 

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from dralint.engine.options import Options
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from tests.conformance.conftest import SCALE
 from tests.support import objects as o
 

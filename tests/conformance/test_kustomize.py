@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from dralint.engine.options import Options
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from tests.conformance.conftest import SCALE
 from tests.conformance.kustomize_mistakes import CHANGES, POD, SERVICE, Layer
 from tests.support import objects as o

@@ -4,7 +4,7 @@ import pytest
 
 from dralint.doubt import Doubt, all_but
 from dralint.engine.options import Options
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from dralint.kube.release import Release
 from dralint.model.clusters.cluster import Cluster
 from dralint.model.clusters.inventory import Inventory

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dralint import catalog, data, schema_validation
 from dralint.config.reading import read_bytes
 from dralint.config.settings import FILE_NAME, Config
-from dralint.engine.loading import load_config
+from dralint.engine.projects.loading import load_config
 from dralint.errors import DralintError
 from dralint.model.clusters.described_hardware import describe_classes
 from dralint.model.clusters.drivers import Drivers

@@ -16,7 +16,7 @@ from dralint.analysis.counting.demands import (
 from dralint.analysis.counting.namespaces import select_largest
 from dralint.analysis.counting.stray_limits import all_workloads
 from dralint.engine.outside_text import has_outside_input
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from dralint.engine.scope import Scope
 from dralint.engine.usage.results import NOTHING, Amount, Requester, Resource
 from dralint.model.pods.workloads import Workload

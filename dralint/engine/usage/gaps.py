@@ -6,9 +6,9 @@ from dralint.analysis.counting.demands import all_unknowns
 from dralint.bundles.bundle import Bundle
 from dralint.bundles.relevance import is_about_devices
 from dralint.engine.outside_text import has_outside_input
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from dralint.engine.scope import Scope
-from dralint.engine.skip_list import SkipList
+from dralint.engine.unchecked.skip_list import SkipList
 from dralint.engine.usage.counts import is_counted
 from dralint.model.project import ProjectModel
 from dralint.model.view import WorkloadInView

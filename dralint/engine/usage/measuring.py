@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dralint.analysis.counting.demands import asks_for_devices
 from dralint.analysis.counting.namespaces import ClusterNamespace, NamespaceFinder
 from dralint.doubt import Doubt
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from dralint.engine.run import LintJob
 from dralint.engine.scope import Scope
 from dralint.engine.usage.bounds import hardware_for, quota_for

@@ -4,7 +4,7 @@ import pytest
 
 from dralint.editor.definitions import find_definitions
 from dralint.engine.options import Options
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from tests.support import objects as o
 from tests.support.releases import CHART, REFERENCES, app_template, application, application_with_files, release_with
 

@@ -4,7 +4,7 @@ import os
 
 from dralint.bundles.helm.charts import chart_metadata
 from dralint.bundles.helm.release import DEFAULT_RELEASE_NAME
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from dralint.fixes.migration.conversion.claim_locations import written_owner
 from dralint.fixes.migration.conversion.new_names import as_name
 from dralint.fixes.migration.discovery.parts import Part, ValuesLayer

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dralint.analysis.legacy_limits import claim_for_same_driver
 from dralint.doubt import Doubt
 from dralint.edits import Data
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from dralint.engine.scope import Scope
 from dralint.fixes.migration.conversion import app_template, chart_templates, claim_files
 from dralint.fixes.migration.conversion.chart_templates import ChartTemplates

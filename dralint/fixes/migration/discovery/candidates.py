@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from dralint.engine.scope import Scope
 from dralint.fixes.migration.discovery.chart_probe import ChartProbe
 from dralint.fixes.migration.discovery.object_parts import FoundParts, parts_in_objects

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterator
 
 from dralint.edits import AddBelow, Data, Route
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from dralint.fixes.migration.discovery.values_parts import ChartRoutes, RenderedPod
 from dralint.fixes.migration.pod_index import PodIndex
 from dralint.fixes.reasons import Declined, ReasonKind

@@ -1,7 +1,7 @@
 """Finds the quotas that may hold a workload. One too many only costs a key, and one too few lifts a cap."""
 
 from dralint.bundles.bundle import Bundle
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from dralint.model.pods.workloads import Workload
 from dralint.model.project import ProjectModel
 from dralint.model.view import BundleView

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dralint.analysis.device_counts import workloads_in_namespace
 from dralint.analysis.quotas import CLAIM_COUNT, DEVICES_SUFFIX, REQUESTS_PREFIX, has_scope
 from dralint.edits import AddBelow, Data, Edit
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from dralint.engine.scope import Scope
 from dralint.fixes.migration.discovery.parts import WorkloadBuild, patch_with
 from dralint.fixes.migration.discovery.patch_limits import pointer_steps, text_of

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dralint.analysis.counting.stray_limits import all_workloads, is_budget
 from dralint.bundles.helm.values import merge_values
 from dralint.engine.outside_text import has_outside_input
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from dralint.engine.scope import Scope
 from dralint.fixes.migration.discovery.candidates import Candidate
 from dralint.fixes.migration.discovery.parts import WorkloadBuild

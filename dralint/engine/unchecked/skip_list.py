@@ -8,10 +8,10 @@ from typing import NamedTuple
 from dralint.analysis.coverage import Coverage
 from dralint.analysis.unchecked import doubt_may_hide_findings, has_dra_fields
 from dralint.bundles.relevance import relevant_files
-from dralint.engine.paths import STDIN_PATH
-from dralint.engine.project import Project
+from dralint.engine.projects.paths import STDIN_PATH
+from dralint.engine.projects.project import Project
 from dralint.engine.scope import Scope
-from dralint.engine.unreached import UnreachedText
+from dralint.engine.unchecked.unreached import UnreachedText
 from dralint.model.project import ProjectModel
 from dralint.model.view import BundleView
 from dralint.skips import Skip, SkipKind, skip_file
@@ -149,7 +149,7 @@ class SkipList:
                 self._skips.append(self._unreached_text.explain(place.source, place.start))
 
     def _add_unread_limits(self) -> None:
-        from dralint.engine.unread_limits import unread_limits
+        from dralint.engine.unchecked.unread_limits import unread_limits
 
         listed = {skip.path for skip in self._skips if skip.kind in (*_ABOUT_A_FILE, SkipKind.MISTAKE_NOT_COUNTED)}
         for skip in unread_limits(self._project, self._scope, self._views):

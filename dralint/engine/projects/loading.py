@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dralint.config import settings
 from dralint.config.reading import read_bytes
 from dralint.engine.options import Options
-from dralint.engine.paths import absolute_path
+from dralint.engine.projects.paths import absolute_path
 from dralint.source import git
 from dralint.source.boundary import Boundary, hiding_text_in_errors, is_inside, link_that_leaves, repository_around
 from dralint.source.tree import DISK, Tree

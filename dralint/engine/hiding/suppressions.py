@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from dralint.catalog import Rule, load_rule
-from dralint.engine.rule_set import RuleSet
-from dralint.engine.suppression_reader import (
+from dralint.engine.hiding.suppression_reader import (
     REASON_ANNOTATION,
     Suppression,
     read_annotation,
     read_comments,
     read_html_comments,
 )
+from dralint.engine.rule_set import RuleSet
 from dralint.problems import Problem
 from dralint.source.document import Document
 from dralint.source.excerpt import Excerpt

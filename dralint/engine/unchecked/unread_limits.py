@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from dralint.bundles.bundle import Bundle
 from dralint.bundles.relevance import relevant_files
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from dralint.engine.scope import Scope
 from dralint.lazy_regex import lazy_regex
 from dralint.model.view import BundleView

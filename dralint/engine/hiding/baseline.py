@@ -9,9 +9,9 @@ from dataclasses import replace
 from dralint.catalog import Trait
 from dralint.config.reading import read_validated
 from dralint.config.settings import Config
-from dralint.engine.baseline_matching import Matcher, Record
 from dralint.engine.findings import BaselineEntry, Finding, Report
-from dralint.engine.paths import absolute_path
+from dralint.engine.hiding.baseline_matching import Matcher, Record
+from dralint.engine.projects.paths import absolute_path
 from dralint.errors import DralintError
 from dralint.source.boundary import hiding_text_in_errors, link_that_leaves
 from dralint.source.tree import DISK, Tree

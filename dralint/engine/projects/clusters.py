@@ -5,9 +5,9 @@ from dralint.config.clusters import ClusterSettings
 from dralint.config.inventory_files import inventory_files
 from dralint.config.reading import STDIN
 from dralint.config.settings import Config
-from dralint.engine.inventory_notices import hardware_notices, inventory_notices, release_notices
 from dralint.engine.options import Options
-from dralint.engine.paths import absolute_path
+from dralint.engine.projects.paths import absolute_path
+from dralint.engine.unchecked.inventory_notices import hardware_notices, inventory_notices, release_notices
 from dralint.errors import DralintError
 from dralint.kube.json_data import Json
 from dralint.kube.release import Release, parse_version

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from dralint.config import settings
 from dralint.engine.folders import Folders
-from dralint.engine.loading import load_config
+from dralint.engine.projects.loading import load_config
 from dralint.source.files import Files
 from dralint.source.listing import is_within
 from dralint.source.tree import Tree

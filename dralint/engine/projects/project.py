@@ -15,11 +15,11 @@ from dralint.bundles.helm.release import ChartRelease
 from dralint.bundles.helm.running.runner import HelmRunner
 from dralint.bundles.repository import Repository
 from dralint.config import settings
-from dralint.engine.clusters import inventory_paths, load_clusters
-from dralint.engine.loading import load_boundary, load_config
-from dralint.engine.nested import NestedProjects
 from dralint.engine.options import Options
-from dralint.engine.paths import STDIN_PATH, folder_of
+from dralint.engine.projects.clusters import inventory_paths, load_clusters
+from dralint.engine.projects.loading import load_boundary, load_config
+from dralint.engine.projects.nested import NestedProjects
+from dralint.engine.projects.paths import STDIN_PATH, folder_of
 from dralint.kube.release import Release
 from dralint.model.claims import IMPLICIT_RESOURCE_PREFIX
 from dralint.model.clusters.cluster import Cluster
@@ -37,7 +37,7 @@ from dralint.source.text import Source
 from dralint.source.tree import TrackedTree
 
 if TYPE_CHECKING:
-    from dralint.engine.baseline import Baseline
+    from dralint.engine.hiding.baseline import Baseline
 
 
 class Project:
@@ -151,7 +151,7 @@ class Project:
 
     def baseline_at(self, path: str) -> Baseline:
         """One of those. It is read once, however often an editor has the project checked."""
-        from dralint.engine.baseline import configured_baseline
+        from dralint.engine.hiding.baseline import configured_baseline
 
         if path not in self._baselines:
             self._baselines[path] = configured_baseline(path, self.configs_by_baseline[path], self.boundary.top)
@@ -173,7 +173,7 @@ class Project:
         revision = self.options.since
         if not revision:
             return None
-        from dralint.engine.revision import read_old_files
+        from dralint.engine.projects.revision import read_old_files
 
         self.options.progress(f"reading {revision}")
         used_files = (path for bundle in self._contents for path in bundle.documents)

@@ -1,6 +1,6 @@
 """What a report says about the clusters that its objects were judged for."""
 
-from dralint.engine.project import Project
+from dralint.engine.projects.project import Project
 from dralint.engine.scope import Scope
 from dralint.model.clusters.cluster import Cluster
 from dralint.words import quote

@@ -1,0 +1,1 @@
+"""Finds the project that a path belongs to, and loads its configuration, files and clusters."""

@@ -1,0 +1,1 @@
+"""What a run admits that it could not check, and why."""
