@@ -12,6 +12,9 @@ from dralint.skips import Skip
 
 Results = dict[BundleView, list[Problem | Skip]]
 
+_VIEWS_PER_BATCH = 32
+"""One check runs on a batch before the next begins. So both its code and the views stay in the processor's cache."""
+
 
 def run_checks(rules: RuleSet, views: Sequence[BundleView], *, only_binding: bool = False) -> Results:
     """For each view, what admission and the checks report, and then the values that could not be checked."""
@@ -21,12 +24,13 @@ def run_checks(rules: RuleSet, views: Sequence[BundleView], *, only_binding: boo
         if view.contents.manifests:
             views_by_cluster.setdefault(view.cluster, []).append(view)
 
-    # One check runs on all views before the next begins. That is quicker, as its code stays in the processor's cache.
     for cluster, views_of_cluster in views_by_cluster.items():
-        for rule, check in rules.checks_for(cluster):
-            if not (only_binding and rule.suppressible):
-                _run_on_each(views_of_cluster, check, results, title=f"the rule {rule.name}")
-        _run_on_each(views_of_cluster, _unchecked, results, title="the search for unknown values")
+        checks = [check for check in rules.checks_for(cluster) if not (only_binding and check.rule.suppressible)]
+        for start in range(0, len(views_of_cluster), _VIEWS_PER_BATCH):
+            batch = views_of_cluster[start : start + _VIEWS_PER_BATCH]
+            for rule, check in checks:
+                _run_on_each(batch, check, results, title=f"the rule {rule.name}")
+            _run_on_each(batch, _unchecked, results, title="the search for unknown values")
     return results
 
 
