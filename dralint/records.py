@@ -1,7 +1,8 @@
 """Frozen dataclasses for the objects that a run makes by the thousand."""
 
-from dataclasses import MISSING, dataclass, fields
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable
+from dataclasses import MISSING, FrozenInstanceError, dataclass, fields
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING:
     from typing_extensions import dataclass_transform
@@ -20,8 +21,9 @@ def record(cls: type[T]) -> type[T]:
     """Like `dataclass(frozen=True, eq=False, kw_only=True)`, without `default_factory` and `__post_init__`.
 
     Its constructor sets all fields at once, which is several times quicker than that of a frozen dataclass.
+    And no method has to be compiled when its module loads.
     """
-    frozen: Any = dataclass(frozen=True, eq=False, kw_only=True, init=False)(cls)
+    frozen: Any = dataclass(init=False, repr=False, eq=False, kw_only=True)(cls)
     names = {field.name for field in fields(frozen)}
     defaults = {field.name: field.default for field in fields(frozen) if field.default is not MISSING}
 
@@ -32,4 +34,29 @@ def record(cls: type[T]) -> type[T]:
         object.__setattr__(self, "__dict__", values)
 
     frozen.__init__ = set_fields
+    frozen.__setattr__ = frozen.__delattr__ = _refuse_change
+    frozen.__repr__ = _describe
     return cls
+
+
+class derived(Generic[T]):
+    """Like `cached_property`, without the lock that makes it slow before Python 3.12."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute = compute
+        self._name = compute.__name__
+
+    def __get__(self, record: object, _owner: type) -> T:
+        if record is None:  # It is looked up on the class, as by `help`.
+            return self  # type: ignore[return-value]
+        value = vars(record)[self._name] = self._compute(record)
+        return value
+
+
+def _refuse_change(_record: object, name: str, *_value: object) -> None:
+    raise FrozenInstanceError(f"cannot change the field {name!r}")
+
+
+def _describe(record: Any) -> str:
+    values = ", ".join(f"{field.name}={getattr(record, field.name)!r}" for field in fields(record))
+    return f"{type(record).__name__}({values})"

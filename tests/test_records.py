@@ -4,13 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from dralint.records import record
+from dralint.records import derived, record
 
 
 @record
 class Card:
     name: str
     count: int = 1
+
+    @derived
+    def names(self):
+        return [self.name] * self.count
 
 
 def test_fields_have_defaults_and_can_be_replaced_in_a_copy():
@@ -23,7 +27,19 @@ def test_it_is_frozen_and_equal_only_to_itself():
     card = Card(name="gpu")
     with pytest.raises(AttributeError):
         card.count = 2
+    with pytest.raises(AttributeError):
+        del card.name
     assert len({card, card, Card(name="gpu")}) == 2
+
+
+def test_a_derived_value_is_computed_once_and_again_for_a_copy():
+    card = Card(name="gpu")
+    assert card.names is card.names
+    assert (card.names, replace(card, count=2).names) == (["gpu"], ["gpu", "gpu"])
+
+
+def test_it_shows_its_fields():
+    assert repr(Card(name="gpu")) == "Card(name='gpu', count=1)"
 
 
 @pytest.mark.parametrize(("given", "wrong"), [({}, "name"), ({"name": "gpu", "cuont": 2}, "cuont")])

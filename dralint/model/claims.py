@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from dralint.cel.selector import Program
 from dralint.doubt import Doubt
 from dralint.enums import TextEnum
 from dralint.kube import quantity
-from dralint.records import record
+from dralint.records import derived, record
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import YamlNode
 from dralint.words import quote
@@ -167,12 +166,12 @@ class Claim:
     def is_from_inventory(self) -> bool:
         return not self.name_node.span.is_in_a_file
 
-    @cached_property
+    @derived
     def options(self) -> list[RequestOption]:
         """The options of all its requests."""
         return [option for request in self.requests for option in request.options]
 
-    @cached_property
+    @derived
     def fingerprint(self) -> str:
         """Equal for claims with the same spec."""
         return repr(self.spec.plain())

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from enum import Enum, auto
-from functools import cached_property
 from typing import NamedTuple
 
 from dralint.bundles.helm.release import ChartRelease
@@ -13,7 +12,7 @@ from dralint.kube.json_data import as_dict
 from dralint.model.claims import Claim, ClaimKind
 from dralint.model.pods.containers import Container, ContainerClaim, ExtendedResource
 from dralint.model.pods.node_requirements import NodeRequirements
-from dralint.records import record
+from dralint.records import derived, record
 from dralint.skips import Skip
 from dralint.source.manifest import Manifest
 from dralint.source.nodes import ABSENT, YamlNode
@@ -171,15 +170,15 @@ class Workload:
         """An operator merges it with something that is not in view."""
         return self.doubt.has_any(Doubt.PART_OF_POD)
 
-    @cached_property
+    @derived
     def uses(self) -> list[ClaimUse]:
         return [ClaimUse(container, claim) for container in self.containers for claim in container.claims]
 
-    @cached_property
+    @derived
     def limits(self) -> list[ContainerLimit]:
         return [ContainerLimit(container, limit) for container in self.containers for limit in container.limits]
 
-    @cached_property
+    @derived
     def undeclared_uses(self) -> list[ClaimUse]:
         """The containers' claims that the pod is known not to declare."""
         declared = [ref.name_node.text for ref in self.claim_refs]
@@ -219,12 +218,12 @@ class Workload:
         """Whether it is the PodGroup itself, which has claims and no containers."""
         return (self.manifest.group, self.manifest.kind) == ("scheduling.k8s.io", "PodGroup")
 
-    @cached_property
+    @derived
     def group_claim_refs(self) -> list[PodClaimRef]:
         """The claims that a Job makes once for all its pods."""
         return [read_claim_ref(item) for item in self.group_claims.items]
 
-    @cached_property
+    @derived
     def requirements(self) -> NodeRequirements:
         spec = as_dict(self.spec.plain()) if self.layout is PodLayout.POD_SPEC else {}
         spec["containers"] = [container.node.plain() for container in self.containers if not container.is_init]
