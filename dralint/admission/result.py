@@ -31,11 +31,12 @@ class AdmissionResult:
     @property
     def refuses(self) -> bool:
         """Whether the object is certain not to be stored."""
-        if Doubt.INVALID in self._doubt:
+        if self._doubt.has_any(Doubt.INVALID):
             return True
-        return any(
-            problem.rule is not FEATURE_GATE and problem.severity is not Severity.WARNING for problem in self.problems
-        )
+        for problem in self.problems:
+            if problem.rule is not FEATURE_GATE and problem.severity is not Severity.WARNING:
+                return True
+        return False
 
 
 class Reporter:

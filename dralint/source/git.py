@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from dralint.errors import DralintError
 from dralint.lazy_regex import lazy_regex
 from dralint.words import shown_path
+
+if TYPE_CHECKING:
+    import subprocess
 
 # These are why a repository of another user can be trusted. `safe.directory` is added for each repository.
 _SETTINGS = {"core.fsmonitor": "", "core.hooksPath": os.devnull}
@@ -129,11 +132,15 @@ class Git:
         return result.stdout
 
     def run(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+        import subprocess
+
         with self.start(*arguments) as process:
             stdout, stderr = process.communicate(stdin)
         return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
 
     def start(self, *arguments: str) -> subprocess.Popen[bytes]:
+        import subprocess  # A run outside a repository does not need it.
+
         options = ["--no-pager"]
         for key, value in {**_SETTINGS, "safe.directory": self.root}.items():
             options += ["-c", f"{key}={value}"]

@@ -1,6 +1,7 @@
 """Takes one line of YAML apart."""
 
 import re
+import sys
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
@@ -141,7 +142,8 @@ def _add_value(line: Line, match: re.Match[str]) -> None:
 
 @lru_cache(maxsize=1024)
 def key_name(text: str) -> str:
-    return as_string(scalar_value(text))
+    """It is interned like the keys that the code asks for, which makes each lookup quicker."""
+    return sys.intern(as_string(scalar_value(text)))
 
 
 def value_of(scalar: str) -> Scalar:
