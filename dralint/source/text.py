@@ -32,6 +32,13 @@ class Position(NamedTuple):
     column: int
 
 
+def shown_place(path: str, position: Position | None) -> str:
+    """`path:line:column` for a message, or only the path if the position is not known."""
+    if position is None:
+        return shown_path(path)
+    return f"{shown_path(path)}:{position.line}:{position.column}"
+
+
 class Source:
     """The decoded text of a file. Offsets count characters and leave out the byte order mark."""
 
@@ -140,8 +147,7 @@ class Span(NamedTuple):
 
     def where(self) -> str:
         """`path:line:column`, for a message."""
-        position = self.source.position(self.start)
-        return f"{shown_path(self.source.path)}:{position.line}:{position.column}"
+        return shown_place(self.source.path, self.source.position(self.start))
 
 
 NO_SOURCE = Source("", "")

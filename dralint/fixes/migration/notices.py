@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from dralint.fixes.reasons import Reason, ReasonKind
 from dralint.source.origin import as_written
-from dralint.source.text import Position, Source, Span
+from dralint.source.text import Position, Source, Span, shown_place
 from dralint.source.writing import FileChange
-from dralint.words import shown_path
 
 _QUOTA_HAS_THE_KEY = (ReasonKind.QUOTA_HAS_TWO_KEYS, ReasonKind.QUOTA_COUNTS_MORE, ReasonKind.QUOTA_IS_SUM)
 
@@ -23,9 +22,7 @@ class Notice(NamedTuple):
     """The title of the workload, the quota or the queue."""
 
     def __str__(self) -> str:
-        place = shown_path(self.path)
-        if self.position:
-            place += f":{self.position.line}:{self.position.column}"
+        place = shown_place(self.path, self.position)
         if self.subject:
             return f"{place}: {self.subject}: {self.reason}"
         return f"{place}: {self.reason}"
